@@ -1,0 +1,27 @@
+"""Word alignment and cross-lingual word similarity for Vietnamese, Japanese and English."""
+
+from typing import TYPE_CHECKING
+
+from hf_bilingual._lazy import lazy_names
+
+if TYPE_CHECKING:
+    from hf_bilingual.alignment.aligner import Aligner
+    from hf_bilingual.alignment.result import Alignment
+    from hf_bilingual.errors import BilingualError, InputError, ModelError
+    from hf_bilingual.hub.registration import register
+    from hf_bilingual.similarity.word_similarity import WordSimilarity
+    from hf_bilingual.text import Word
+
+__all__ = ["Aligner", "Alignment", "BilingualError", "InputError", "ModelError", "Word", "WordSimilarity", "register"]
+
+__getattr__ = lazy_names(
+    __name__,
+    Aligner="alignment.aligner",
+    Alignment="alignment.result",
+    BilingualError="errors",
+    InputError="errors",
+    ModelError="errors",
+    Word="text",
+    WordSimilarity="similarity.word_similarity",
+    register="hub.registration",
+)

@@ -1,0 +1,3 @@
+from hf_bilingual.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Word alignment: the result type, the aligner, its models and its formats."""

@@ -1,0 +1,52 @@
+"""The `hf-bilingual` command. Each module here is a subcommand with `add_parser(subparsers)` and `run(args)`."""
+
+import argparse
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hf_bilingual.errors import BilingualError
+
+_EXTRA_OF = dict.fromkeys(["accelerate", "datasets", "evaluate", "gensim", "scipy"], "train")
+_EXTRA_OF |= {"gradio": "demo", "eflomal": "baselines", "thot": "baselines"}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has all it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRA_OF:
+            raise
+        return _fail(f"This needs {error.name}: install hf-bilingual with its [{_EXTRA_OF[error.name]}] extra.")
+    except (BilingualError, OSError) as error:
+        return _fail(str(error))
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hf-bilingual", description="Word alignment and word similarity for Vietnamese, Japanese and English."
+    )
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            command = import_module(f"{__name__}.{module.name}")
+            command.add_parser(subparsers).set_defaults(run=command.run)
+    return parser
+
+
+def _fail(message: str) -> int:
+    print(f"hf-bilingual: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,1 @@
+"""Training, on `transformers.Trainer`. Needs the `train` extra."""

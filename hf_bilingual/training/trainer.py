@@ -1,0 +1,65 @@
+"""The Trainer set-up that every model shares."""
+
+import ctypes
+import platform
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import Trainer, TrainingArguments
+from transformers.trainer_utils import TrainOutput
+
+from hf_bilingual.errors import InputError
+
+
+class BilingualTrainer(Trainer):
+    """Adds a learning rate of its own for the model's `head`, and resuming from the last whole checkpoint."""
+
+    def __init__(self, *args: Any, head_learning_rate: float | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if head_learning_rate is not None:
+            trained = [(name, value) for name, value in self.model.named_parameters() if value.requires_grad]
+            groups = [
+                {"params": [value for name, value in trained if not name.startswith("head.")]},
+                {"params": [value for name, value in trained if name.startswith("head.")], "lr": head_learning_rate},
+            ]
+            optimizer, settings = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args)
+            self.optimizer = optimizer(groups, **{"weight_decay": self.args.weight_decay} | settings)
+
+    def fit(self, resume: bool = False) -> TrainOutput:
+        """Train; with `resume`, go on from the last checkpoint if there is one."""
+        checkpoint = last_checkpoint(Path(self.args.output_dir))
+        if checkpoint and not resume:
+            raise InputError(f"{checkpoint} is from an earlier run: resume it (--resume), or choose another output.")
+        _keep_freed_memory()
+        return self.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+
+
+def training_arguments(output_dir: str | Path, **settings: Any) -> TrainingArguments:
+    """Our defaults under the given settings: bf16 where it is fast, no reporting, the last two checkpoints."""
+    cuda = torch.cuda.is_available()
+    defaults = {
+        "use_cpu": not cuda,
+        "bf16": torch.cuda.is_bf16_supported() if cuda else torch.cpu._is_avx512_bf16_supported(),
+        "dataloader_pin_memory": cuda,
+        "ddp_broadcast_buffers": False,
+        "remove_unused_columns": False,
+        "report_to": "none",
+        "save_total_limit": 2,
+    }
+    return TrainingArguments(str(output_dir), **defaults | settings)
+
+
+def last_checkpoint(output_dir: Path) -> Path | None:
+    """The Trainer writes its state last, so a checkpoint without it was interrupted."""
+    whole = [state.parent for state in output_dir.glob("checkpoint-*/trainer_state.json")]
+    return max(whole, key=lambda folder: int(folder.name.rpartition("-")[2]), default=None)
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns large blocks to the system at once, and a training step then spends its time in page faults."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 1 << 30)
+        libc.mallopt(mmap_threshold, 1 << 25)
