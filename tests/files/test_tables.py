@@ -1,0 +1,135 @@
+import contextlib
+import csv
+import gzip
+import io
+import json
+import random
+
+import pytest
+from openpyxl import Workbook
+
+from hf_bilingual.errors import InputError
+from hf_bilingual.files.tables import parse_number, read_table
+
+HEADER = ["word1", "word2", "score"]
+ROWS = [["dog", "chó", "9.5"], ["nan", "thư viện", "0.25"], ["null", "mèo", "3"]]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def read(text, name="table.txt", **options):
+        (tmp_path / name).write_bytes(text.encode())
+        return read_table(tmp_path / name, **options)
+
+    return read
+
+
+def written(rows, **dialect):
+    stream = io.StringIO()
+    csv.writer(stream, **dialect).writerows(rows)
+    return stream.getvalue()
+
+
+def cells(table):
+    return [[row.cells[index] for index in table.columns] for row in table]
+
+
+@pytest.mark.parametrize("delimiter", "\t,;|")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ROWS,
+        [HEADER, *ROWS],
+        [["Word 1", "WORD_2", "Score"], *ROWS],
+        [["a", "b", "how alike"], *ROWS],
+        [["Ratings, March"], [], HEADER, *ROWS],
+        [["Ratings", "", ""], ["Exported", "today", ""], HEADER, ROWS[0], ["", "", ""], [], *ROWS[1:], []],
+        [["Ratings"], *ROWS],
+        [["", *row, ""] for row in [HEADER, *ROWS]],
+        [HEADER, *[[*row, ""] for row in ROWS]],
+        [["", *HEADER], *[[str(index), *row] for index, row in enumerate(ROWS)]],
+        [HEADER, ROWS[0], HEADER, *ROWS[1:]],
+    ],
+)
+def test_every_layout_gives_the_same_cells(table, rows, delimiter, quoting):
+    assert cells(table("\ufeff" + written(rows, delimiter=delimiter, quoting=quoting))) == ROWS
+
+
+def test_decimal_commas_and_line_numbers(table):
+    scores = table("Title\n\nword1;word2;score\ndog;chó;9,5\n\ncat;mèo;much\n")
+    first, second = scores
+    assert (first.line, scores.number(first, 2)) == (4, 9.5)
+    with pytest.raises(InputError, match="line 6: column 3 should be a number, but is 'much'"):
+        scores.number(second, 2)
+    assert [parse_number(cell) for cell in ("nan", "inf", "1e999", "1_0", "７．５")] == [None] * 4 + [7.5]
+
+
+def test_gzip_excel_json_and_open_lines(tmp_path, table):
+    (tmp_path / "a.tsv.gz").write_bytes(gzip.compress(written(ROWS, delimiter="\t").encode()))
+    book = Workbook()
+    sheet = book.create_sheet()
+    for row in [["Title"], [], HEADER, *[[*row[:2], json.loads(row[2])] for row in ROWS]]:
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    objects = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+    assert cells(read_table(tmp_path / "a.tsv.gz")) == cells(read_table(tmp_path / "a.xlsx")) == ROWS
+    assert [row.line for row in read_table(tmp_path / "a.xlsx")] == [4, 5, 6]
+    for text in ("\n".join(map(json.dumps, objects)), json.dumps(objects), json.dumps(objects, indent=1)):
+        assert cells(table(text)) == ROWS
+    assert cells(read_table("-", lines=enumerate(["a b", "c d"], 1), spaces=True)) == [["a", "b"], ["c", "d"]]
+    assert cells(table('{"translation": {"ja": ["本"], "vi": "sách"}}')) == [[["本"], "sách"]]
+
+
+def test_quotes_in_a_corpus_are_text(table):
+    rows = [["a", '"Yes."'], ['"Go', '"Now," he said.'], ['on"', '"Today, no."'], ["b", "c"]]
+    assert cells(table("ja\tvi\n" + "\n".join("\t".join(row) for row in rows))) == rows
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_quoted_cells_of_a_spreadsheet_even_far_down(table, delimiter):
+    rows = [["a", "b"]] * 300 + [['He said "no"', "x, y; z"], ["two\nlines", "c"], ["d", "e"]]
+    assert cells(table(written(rows, delimiter=delimiter))) == rows
+
+
+def test_a_stray_quote_swallows_nothing(table):
+    assert cells(table('"a,b\nc,d\n"e, f",g\n')) == [['"a', "b"], ["c", "d"], ["e, f", "g"]]
+    with pytest.raises(InputError, match="line 1: a quote opens here and closes on line 3"):
+        table('"a,b\nc,d\ne",g\n')
+
+
+def test_columns_by_name_language_or_number(table):
+    corpus = table("ID\t日本語\tTiếng Việt\n1\t本\tsách\n")
+    assert [corpus.index(column) for column in ("id", "vi", 2, "3")] == [0, 2, 1, 2]
+    assert corpus.languages == {1: "ja", 2: "vi"}
+    assert cells(table("Left,Right\na,b\n", names=["left", "right"])) == [["a", "b"]]
+    for column in ("en", 0, 4):
+        with pytest.raises(InputError, match="has no column"):
+            corpus.index(column)
+
+
+def test_a_first_row_of_data_is_kept(table):
+    assert len(cells(table("word\tlời\ndog\tchó\n"))) == len(cells(table("a\tb\tN/A\nc\td\t1\n"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.csv", "src,tgt\na,b\nYes, sir,Vâng\n", "line 3: 3 cells in a table of 2"),
+        ("a.jsonl", '{"a": 1}\n{"a": \n', "line 2: not valid JSON"),
+        ("a.xlsx", "a,b", "not an Excel workbook"),
+        ("a.xls", "a,b", "save it as .xlsx"),
+    ],
+)
+def test_errors_name_the_cause(table, name, text, message):
+    with pytest.raises(InputError, match=message):
+        list(table(text, name))
+
+
+def test_any_text_gives_full_rows_or_our_error():
+    rng = random.Random(0)
+    for _ in range(2000):
+        text = "".join(rng.choices(['"', ",", ";", "\t", "\n", "a", "1", " ", "{", "[", "]", "src"], k=20))
+        with contextlib.suppress(InputError):
+            found = read_table("-", lines=enumerate(text.split("\n"), 1))
+            assert all(len(row.cells) >= found.width for row in found)
