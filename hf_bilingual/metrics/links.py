@@ -1,0 +1,83 @@
+"""Precision, recall, F1 and alignment error rate (Och and Ney, 2003), from counts summed over the corpus."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .bootstrap import Floats, estimate, paired_test, signature
+
+Links = Sequence[Iterable[Sequence[int]]]
+"""The (source word, target word) links of each sentence pair."""
+_LinkSets = list[set[tuple[int, int]]]
+
+
+def alignment_scores(
+    predictions: Links, sure: Links, possible: Links | None = None, *, resamples: int = 1000, seed: int = 0
+) -> dict[str, Any]:
+    """Scores from 0 to 1. The strict ones count a possible link as wrong. With `resamples=0`, numbers only."""
+    reference = _reference(sure, possible)
+    scores = estimate(partial(_scores, _counts(predictions, *reference)), len(sure), resamples, seed)
+    scores["pairs"] = len(sure)
+    if resamples:
+        scores["signature"] = _signature(*reference, resamples, seed)
+    return scores
+
+
+def compare_alignments(
+    first: Links, second: Links, sure: Links, possible: Links | None = None, *, resamples: int = 1000, seed: int = 0
+) -> dict[str, Any]:
+    """A paired bootstrap test of two systems: the `difference`, `interval` and `p_value` of each score."""
+    reference = _reference(sure, possible)
+    ours, theirs = (partial(_scores, _counts(system, *reference)) for system in (first, second))
+    return paired_test(ours, theirs, len(sure), resamples, seed)
+
+
+def _reference(sure: Links, possible: Links | None) -> tuple[_LinkSets, _LinkSets]:
+    """The sure links, and the links that are sure or possible."""
+    if not len(sure):
+        raise ValueError("There are no sentence pairs to score.")
+    sure_sets = _sets(sure, len(sure), "sure links")
+    if possible is None:
+        return sure_sets, sure_sets
+    return sure_sets, [s | p for s, p in zip(sure_sets, _sets(possible, len(sure), "possible links"), strict=True)]
+
+
+def _sets(links: Links, pairs: int, what: str) -> _LinkSets:
+    if len(links) != pairs:
+        raise ValueError(f"There are {what} for {len(links)} sentence pairs, but the reference has {pairs}.")
+    return [{(int(i), int(j)) for i, j in pair} for pair in links]
+
+
+def _counts(predictions: Links, sure: _LinkSets, allowed: _LinkSets) -> Floats:
+    rows = zip(_sets(predictions, len(sure), "predictions"), sure, allowed, strict=True)
+    return np.array([(len(a), len(s), len(a & s), len(a & p)) for a, s, p in rows], np.float64)
+
+
+def _scores(counts: Floats, weights: Floats) -> dict[str, Floats]:
+    predicted, sure, sure_found, allowed_found = (weights @ counts).T
+    # With nothing to find and nothing predicted, nothing is wrong.
+    nothing = (predicted + sure == 0).astype(np.float64)
+
+    def ratio(part: Floats, whole: Floats) -> Floats:
+        return np.divide(part, whole, out=nothing.copy(), where=whole > 0)
+
+    precision = ratio(allowed_found, predicted)
+    recall = np.where(sure > 0, ratio(sure_found, sure), 1.0)
+    return {
+        "precision": precision,
+        "recall": recall,
+        "f1": ratio(2 * precision * recall, precision + recall),
+        "aer": 1 - ratio(sure_found + allowed_found, predicted + sure),
+        "strict_precision": ratio(sure_found, predicted),
+        "strict_f1": ratio(2 * sure_found, predicted + sure),
+    }
+
+
+def _signature(sure: _LinkSets, allowed: _LinkSets, resamples: int, seed: int) -> str:
+    reference = [(sorted(s), sorted(p - s)) for s, p in zip(sure, allowed, strict=True)]
+    n_sure, n_allowed = sum(map(len, sure)), sum(map(len, allowed))
+    return signature(
+        "word_alignment", reference, resamples, seed, pairs=len(sure), sure=n_sure, possible=n_allowed - n_sure
+    )
