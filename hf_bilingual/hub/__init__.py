@@ -1,0 +1,1 @@
+"""The Hugging Face side: cards, `Auto` classes and pipelines, export and publishing."""

@@ -1,0 +1,39 @@
+import json
+
+import pytest
+from huggingface_hub import ModelCard
+
+from hf_bilingual.hub.cards import Result, update_results, write_model_card
+from hf_bilingual.metrics import alignment_scores
+
+
+@pytest.fixture
+def card(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps({"model_type": "hf-bilingual-grid", "format_version": 1}))
+    scores = alignment_scores([[(0, 0), (1, 1)]], [[(0, 0)]])
+    return write_model_card(
+        tmp_path,
+        summary="Tuned on manuals.",
+        data=["200 corrected pairs"],
+        settings={"epochs": 3, "start": tmp_path / "earlier"},
+        results=[Result("Manuals (ja|vi)", scores, "validation", "people")],
+        limits=["Manuals only."],
+        languages=["ja", "vi"],
+    )
+
+
+def test_the_hub_client_reads_the_run_from_the_card(card):
+    loaded = ModelCard.load(card)
+    results = {result.metric_type: result for result in loaded.data.eval_results}
+    assert (results["aer"].metric_value, results["aer"].dataset_split) == (0.3333, "validation")
+    assert loaded.data.language == ["ja", "vi"]
+    for fact in ("200 corrected pairs", "| epochs | 3 |", "| start | earlier |", "Manuals only.", r"(ja\|vi)"):
+        assert fact in loaded.text
+
+
+def test_new_results_replace_the_old(card):
+    update_results(card.parent, [Result("News", {"aer": 0.25})])
+    loaded = ModelCard.load(card)
+    assert [(result.dataset_name, result.metric_value) for result in loaded.data.eval_results] == [("News", 0.25)]
+    assert "Manuals (ja" not in loaded.text
+    assert "Manuals only." in loaded.text
