@@ -1,0 +1,149 @@
+"""Word pairs with a similarity rating: word, word, score, in one block of columns or several side by side."""
+
+import json
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hf_bilingual.data.sources import RECORD_SUFFIXES, DataSource, pick_split, split_files, stored_records
+from hf_bilingual.errors import InputError
+from hf_bilingual.files.headings import heading_key, heading_language
+from hf_bilingual.files.lines import Source, content_suffix
+from hf_bilingual.files.tables import Row, Table, parse_number, read_table
+from hf_bilingual.text.language import language_code
+
+if TYPE_CHECKING:
+    from datasets import Dataset, DatasetDict
+
+RatedPair = dict[str, Any]
+"""`word1`, `word2`, `lang1`, `lang2`, `pos` (None if not given) and `score`."""
+DEFAULT_LANGS = ("en", "vi")
+
+_SCORE_NAMES = ("score", "similarity", "sim", "rating", "mean", "gold", "Độ tương tự", "điểm", "類似度")
+_PARTS_OF_SPEECH = {"n", "v", "a", "r", "adj", "adv", "noun", "verb", "adjective", "adverb"}
+
+
+class _Block(NamedTuple):
+    word1: int
+    word2: int
+    score: int
+    pos: int | None = None
+    langs: Sequence[int] = ()
+
+
+def read_rated_pairs(source: DataSource, *, split: str | None = None, **options: Any) -> list[RatedPair]:
+    """The pairs of one split (`test` if there are several). `options` are those of `read_rated_file`."""
+    return [pair for file in pick_split(source, split, "test") for pair in read_rated_file(file, **options)]
+
+
+def load_rated_pairs(source: DataSource, *, split: str | None = None, **options: Any) -> "DatasetDict | Dataset":
+    """A `DatasetDict`, in which a lone file is `test`, or the `Dataset` of one `split`."""
+    from datasets import Dataset, DatasetDict, Features, Value
+
+    texts = dict.fromkeys(["word1", "word2", "lang1", "lang2", "pos"], Value("string"))
+    features = Features(texts | {"score": Value("float64")})
+
+    def dataset(files: Sequence[Source]) -> Dataset:
+        return Dataset.from_list([pair for file in files for pair in read_rated_file(file, **options)], features)
+
+    if split:
+        return dataset(pick_split(source, split, "test"))
+    return DatasetDict({name: dataset(files) for name, files in split_files(source, "test").items()})
+
+
+def read_rated_file(
+    file: Source,
+    *,
+    langs: Sequence[str] | None = None,
+    columns: Sequence[str | int] | None = None,
+    encoding: str = "utf-8",
+    allow_missing: bool = False,
+) -> list[RatedPair]:
+    """A table's pairs, block after block. With `allow_missing`, an empty score is NaN.
+
+    The languages are `langs`, or else those of the table's columns or headings, or else English and Vietnamese.
+    `columns` picks the two words and the score, by name or number.
+    """
+    lines = None
+    if content_suffix(file) in RECORD_SUFFIXES:
+        lines = ((number, json.dumps(record, default=str)) for number, record in stored_records(file))
+    table = read_table(file, encoding=encoding, lines=lines, names=columns or (), spaces=True)
+    if not table.first_rows:
+        raise InputError(f"{table.name} has no word pairs.")
+    if columns and len(columns) != 3:
+        raise InputError("Pick three columns: the two words and the score.")
+    blocks = [_picked_block(table, columns)] if columns else list(_blocks(table))
+    if not blocks:
+        raise InputError(f"{table.name} is not a table of word, word, score: pick its columns (--columns).")
+    rows = list(table)
+    return [
+        _pair(table, row, block, langs, allow_missing)
+        for block in blocks
+        for row in rows
+        if len(blocks) == 1 or any(row.cells[index] for index in (block.word1, block.word2, block.score))
+    ]
+
+
+def _picked_block(table: Table, columns: Sequence[str | int]) -> _Block:
+    word1, word2, score = map(table.index, columns)
+    langs = [index for name in ("lang1", "lang2") if (index := table.find(name)) is not None]
+    in_order = (word1, word2) == (table.find("word1"), table.find("word2"))
+    return _Block(word1, word2, score, table.find("pos"), langs if in_order else ())
+
+
+def _blocks(table: Table) -> Iterator[_Block]:
+    keys = [heading_key(heading) for heading in table.header or [""] * table.width]
+    score = table.find(*_SCORE_NAMES)
+    if score is not None and keys.count("word1") == keys.count("word2") == 1:
+        yield _picked_block(table, ["word1", "word2", score + 1])
+        return
+    kinds = {index: _kind(table, index, keys[index]) for index in table.columns}
+    if score is not None and list(kinds.values()).count("word") == 2:
+        kinds = {index: kind for index, kind in kinds.items() if kind != "number"} | {score: "number"}
+    seen: dict[str, list[int]] = {"word": [], "pos": [], "lang": []}
+    for index, kind in kinds.items():
+        if kind in seen:
+            seen[kind].append(index)
+        elif kind == "number" and seen["word"]:
+            following = kinds.get(index + 1), kinds.get(index + 2)
+            if len(seen["word"]) != 2 or (following[0] == "number" and following[1] != "word"):
+                raise InputError(f"{table.name} has more than word, word, score: pick its columns (--columns).")
+            after = index + 1 if following[0] == "pos" else None
+            yield _Block(seen["word"][0], seen["word"][1], index, next(iter(seen["pos"]), after), seen["lang"])
+            seen = {"word": [], "pos": [], "lang": []}
+
+
+def _kind(table: Table, index: int, heading: str) -> str:
+    cells = [str(row.cells[index]).lower() for row in table.first_rows if row.cells[index]]
+    if heading in ("id", "stt", "no", "index", "row") or not cells:
+        return "unused"
+    if 2 * sum(parse_number(cell) is not None for cell in cells) >= len(cells):
+        return "number"
+    if heading == "pos" or (index > 1 and set(cells) <= _PARTS_OF_SPEECH):
+        return "pos"
+    is_code = index > 1 and all(heading_language(cell) == cell for cell in cells)
+    return "lang" if heading in ("lang1", "lang2") or is_code else "word"
+
+
+def _pair(table: Table, row: Row, block: _Block, langs: Sequence[str] | None, allow_missing: bool) -> RatedPair:
+    words = [unicodedata.normalize("NFC", str(row.cells[index])) for index in (block.word1, block.word2)]
+    word1, word2 = (" ".join(word.replace("_", " ").split()) for word in words)
+    if not (word1 and word2):
+        raise table.error(row, "a word is missing")
+    stated = langs or [row.cells[index] for index in block.langs if row.cells[index]]
+    if len(stated) != 2:
+        headed = [table.languages.get(index) for index in (block.word1, block.word2)]
+        stated = [code for code in headed if code] if all(headed) else DEFAULT_LANGS
+    try:
+        lang1, lang2 = (language_code(str(lang)) for lang in stated)
+    except InputError as error:
+        raise table.error(row, str(error).rstrip(".")) from error
+    missing = allow_missing and str(row.cells[block.score]).lower() in ("", "nan")
+    return {
+        "word1": word1,
+        "word2": word2,
+        "lang1": lang1,
+        "lang2": lang2,
+        "pos": None if block.pos is None else str(row.cells[block.pos]) or None,
+        "score": float("nan") if missing else table.number(row, block.score),
+    }
