@@ -1,8 +1,9 @@
 """A frozen linear layer with a trained low-rank update (Hu et al., 2022)."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 
 class LoraLinear(nn.Module):
@@ -19,12 +20,11 @@ class LoraLinear(nn.Module):
         self.lora_up = nn.Parameter(torch.zeros(out_features, rank))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
-        if torch.is_autocast_enabled(rows.device.type):  # One cast serves both products.
-            rows = rows.to(torch.get_autocast_dtype(rows.device.type))
-        frozen = functional.linear(rows, self.weight, self.bias)
-        outputs = torch.addmm(frozen, functional.linear(rows, self.lora_down), self.lora_up.T)
-        return outputs.unflatten(0, inputs.shape[:-1])
+        operands = inputs.flatten(0, -2), self.weight, self.bias, self.lora_down, self.lora_up
+        if torch.is_autocast_enabled(inputs.device.type):
+            dtype = torch.get_autocast_dtype(inputs.device.type)
+            operands = tuple(operand.to(dtype) for operand in operands)  # type: ignore[assignment]
+        return _LoraProduct.apply(*operands).unflatten(0, inputs.shape[:-1])
 
     def merged(self) -> nn.Linear:
         """The same function as one plain layer."""
@@ -32,3 +32,20 @@ class LoraLinear(nn.Module):
         linear.weight = nn.Parameter(self.weight + self.lora_up @ self.lora_down, requires_grad=False)
         linear.bias = nn.Parameter(self.bias, requires_grad=False)
         return linear
+
+
+class _LoraProduct(torch.autograd.Function):
+    """Adds the update in place, both ways. Autograd's own copies and sums cost a CPU a sixth of a training step."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor, down: Tensor, up: Tensor) -> Tensor:
+        low_rank = rows @ down.T
+        ctx.save_for_backward(rows, low_rank, weight, down, up)
+        return (rows @ weight.T).addmm_(low_rank, up.T).add_(bias)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        rows, low_rank, weight, down, up = ctx.saved_tensors
+        of_low_rank = gradient @ up
+        of_rows = (gradient @ weight).addmm_(of_low_rank, down) if ctx.needs_input_grad[0] else None
+        return of_rows, None, None, of_low_rank.T @ rows, gradient.T @ low_rank
