@@ -6,13 +6,28 @@ from hf_bilingual._lazy import lazy_names
 
 if TYPE_CHECKING:
     from hf_bilingual.alignment.aligner import Aligner
+    from hf_bilingual.alignment.drawing import to_html, to_svg
+    from hf_bilingual.alignment.pairs import PairRow, read_pairs
     from hf_bilingual.alignment.result import Alignment
     from hf_bilingual.errors import BilingualError, InputError, ModelError
     from hf_bilingual.hub.registration import register
     from hf_bilingual.similarity.word_similarity import WordSimilarity
     from hf_bilingual.text import Word
 
-__all__ = ["Aligner", "Alignment", "BilingualError", "InputError", "ModelError", "Word", "WordSimilarity", "register"]
+__all__ = [
+    "Aligner",
+    "Alignment",
+    "BilingualError",
+    "InputError",
+    "ModelError",
+    "PairRow",
+    "Word",
+    "WordSimilarity",
+    "read_pairs",
+    "register",
+    "to_html",
+    "to_svg",
+]
 
 __getattr__ = lazy_names(
     __name__,
@@ -21,7 +36,11 @@ __getattr__ = lazy_names(
     BilingualError="errors",
     InputError="errors",
     ModelError="errors",
+    PairRow="alignment.pairs",
     Word="text",
     WordSimilarity="similarity.word_similarity",
+    read_pairs="alignment.pairs",
     register="hub.registration",
+    to_html="alignment.drawing",
+    to_svg="alignment.drawing",
 )

@@ -1,0 +1,1 @@
+"""The Gradio Space: its card, its requirements and, in `demo`, the app."""

@@ -1,0 +1,85 @@
+"""What a visitor may send, and how a refusal is put."""
+
+import html
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import gradio as gr
+from gradio_client.utils import is_file_obj_with_meta, is_http_url_like, traverse
+
+from hf_bilingual import BilingualError, InputError
+
+MAX_SENTENCE_CHARACTERS = 2_000
+MAX_GRID_WORDS = 300
+MAX_WORD_CHARACTERS = 100
+MAX_LIST_WORDS = 40
+MAX_UPLOAD_MB = 20
+MAX_PAIRS = 5_000
+
+Item = TypeVar("Item")
+
+
+class UploadsOnlyBlocks(gr.Blocks):
+    """Gradio downloads any URL that a client sends in place of a value, whatever its size; this app takes none."""
+
+    async def preprocess_data(self, block_fn: Any, inputs: list[Any], *args: Any, **kwargs: Any) -> Any:
+        traverse(inputs, _refuse_url, is_file_obj_with_meta)
+        return await super().preprocess_data(block_fn, inputs, *args, **kwargs)
+
+
+def _refuse_url(file: dict[str, Any]) -> None:
+    if is_http_url_like(file["path"]):
+        raise gr.Error("Upload the file itself: this app fetches no URL.", print_exception=False)
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """Turn an error into a sentence for the visitor."""
+    try:
+        yield
+    except BilingualError as error:
+        # Gradio shows the message as HTML, and it may quote the visitor's text.
+        raise gr.Error(html.escape(str(error), quote=False), print_exception=False) from None
+    except Exception as error:
+        raise gr.Error("The server failed at this request; its log has the cause.") from error
+
+
+explained = explaining()
+"""The same, as a decorator."""
+
+
+@contextmanager
+def naming_uploads(*paths: str | None) -> Iterator[None]:
+    """Make a reader's errors speak of the visitor's file and this page, not of the server's folders and options."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error)
+        for path in filter(None, paths):
+            message = message.replace(path, Path(path).name)
+        for option in ("Encoding", "Columns"):
+            message = message.replace(f"--{option.lower()}", f"the {option} option")
+        raise InputError(message) from error
+
+
+def check_text(text: object, name: str, limit: int) -> None:
+    """Refuse what is neither text nor a list of words, is blank, or is too long."""
+    words = text if isinstance(text, list) else [text]
+    if not all(isinstance(word, str) for word in words) or not "".join(words).strip():
+        raise InputError(f"{name} needs some text.")
+    check_length(words, name, limit)
+
+
+def check_length(text: str | list[str], name: str, limit: int) -> None:
+    length = len(text if isinstance(text, str) else " ".join(text))
+    if length > limit:
+        raise InputError(f"{name} has {length:,} characters, and the limit here is {limit:,}.")
+
+
+def limited_pairs(pairs: Iterable[Item], path: str) -> Iterator[Item]:
+    for count, pair in enumerate(pairs, 1):
+        if count > MAX_PAIRS:
+            raise InputError(f"{path} has more than {MAX_PAIRS:,} pairs, the limit here: split it into smaller files.")
+        yield pair

@@ -1,0 +1,48 @@
+"""Controls that several tabs share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import gradio as gr
+
+from .guards import explained
+from .models import LOWEST_THRESHOLD, Models
+
+LANGUAGE_NAMES = {"en": "English", "vi": "Vietnamese", "ja": "Japanese"}
+
+# Settings of an event: with the page's own plumbing out of the API, and quick work never waiting behind a model.
+QUICK: dict[str, Any] = {"api_visibility": "private", "concurrency_limit": None, "show_progress": "hidden"}
+ON_MODEL: dict[str, Any] = {"api_visibility": "private", "concurrency_limit": 4, "show_progress": "minimal"}
+
+
+def aligner_controls(models: Models) -> tuple[gr.Radio, gr.Slider, Any]:
+    """A choice of model, a threshold, and the event that follows once a new choice has set its own threshold."""
+    aligners = models.aligners
+    model = gr.Radio(aligners.names, value=aligners.default, label="Model")
+    threshold = gr.Slider(
+        LOWEST_THRESHOLD, 0.99, aligners[aligners.default].threshold, step=0.01, label="Threshold", buttons=[]
+    )
+    chosen = model.change(explained(lambda name: aligners[name].threshold), model, threshold, **ON_MODEL)
+    return model, threshold, chosen
+
+
+def cutting_controls() -> tuple[gr.Dropdown, gr.Dropdown, gr.Checkbox]:
+    """The two languages, empty when they are to be detected, and whether to cut Vietnamese into syllables."""
+    choices = [("Detect", ""), *((name, code) for code, name in LANGUAGE_NAMES.items()), ("Other", "und")]
+    return (
+        gr.Dropdown(choices, value="", label="Source language", filterable=False),
+        gr.Dropdown(choices, value="", label="Target language", filterable=False),
+        gr.Checkbox(label="Cut Vietnamese into syllables"),
+    )
+
+
+def encoding_control() -> gr.Dropdown:
+    choices = [("UTF-8", "utf-8"), ("Shift-JIS (cp932)", "cp932"), ("UTF-16", "utf-16"), ("Windows-1258", "cp1258")]
+    return gr.Dropdown(choices, value="utf-8", label="Encoding", filterable=False)
+
+
+def download_button(label: str, name: str, content: Callable[..., str], inputs: Sequence[Any]) -> None:
+    """The browser makes the file, so no result is ever stored where the server could hand it to someone else."""
+    text = gr.Textbox(visible=False)
+    made = gr.Button(label, size="md", min_width=120).click(explained(content), inputs, text, **QUICK)
+    made.success(None, text, js=f"(text) => bilingual.saveFile({name!r}, text)")
