@@ -1,0 +1,173 @@
+"""A BERT or XLM-R encoder with a start and an end softmax."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, PreTrainedModel
+from transformers.modeling_outputs import QuestionAnsweringModelOutput
+from transformers.utils import logging
+
+from hf_bilingual.alignment.lora import LoraLinear
+from hf_bilingual.alignment.span.collation import SpanCollator
+from hf_bilingual.alignment.span.configuration_span import MBERT, MBERT_REVISION, SpanConfig
+from hf_bilingual.base_encoder import WEIGHTS, BaseEncoder
+from hf_bilingual.errors import InputError, ModelError
+from hf_bilingual.model_folder import check_format_version
+
+BACKBONE_TYPES = ("bert", "roberta", "xlm-roberta")
+MIN_SUBWORDS = 32
+TOKENIZER = "tokenizer.json"
+
+
+class SpanModel(PreTrainedModel):
+    """With LoRA, the backbone's weights are buffers outside the state dict, and are read from the base model."""
+
+    config_class = SpanConfig
+    config: SpanConfig
+    _supports_sdpa = True
+    collator: SpanCollator
+
+    def __init__(self, config: SpanConfig, encoder: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        check_format_version(config.format_version, config.name_or_path)
+        if encoder is None:
+            encoder = AutoModel.from_config(AutoConfig.for_model(**config.backbone or {}), add_pooling_layer=False)
+        self.encoder = encoder
+        self.head = nn.Linear(encoder.config.hidden_size, 2)
+        self.post_init()
+        if config.lora_rank:
+            _add_lora(self.encoder, config.lora_rank)
+
+    @classmethod
+    def from_backbone(cls, name: str = MBERT, *, dropout: float | None = None, **settings: Any) -> Self:
+        """An untrained model on a Hub model or a folder. `settings` are those of `SpanConfig`."""
+        name = str(Path(name).resolve()) if Path(name).is_dir() else name
+        base = BaseEncoder(name, MBERT_REVISION if name == MBERT else None)
+        rates = ("hidden_dropout_prob", "attention_probs_dropout_prob")
+        encoder = _load_backbone(base, **({} if dropout is None else dict.fromkeys(rates, dropout)))
+        # In the Hub's cache a snapshot is named after its commit.
+        revision = None if Path(name).is_dir() else base.file(WEIGHTS).parent.name
+        config = SpanConfig(base_model=name, base_revision=revision, backbone=encoder.config.to_diff_dict(), **settings)
+        model = cls(config, encoder)
+        model._set_tokenizer(base)
+        return model
+
+    @classmethod
+    def from_pretrained(cls, name: str | os.PathLike[str], *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        """A saved model, in float32 unless `dtype` names another type."""
+        if kwargs.get("dtype") in (None, "auto"):
+            kwargs["dtype"] = torch.float32
+        wants_report = kwargs.pop("output_loading_info", False)
+        model, report = _load(super().from_pretrained, name, *args, **kwargs)
+        if not model.config.lora_rank:
+            model._set_tokenizer(BaseEncoder(os.fspath(name), kwargs.get("revision")))
+        else:
+            base = BaseEncoder(model.config.base_model, model.config.base_revision)
+            frozen = _load_backbone(base, dtype=kwargs["dtype"])
+            for path, tensor in [*frozen.named_parameters(), *frozen.named_buffers()]:
+                owner, _, attribute = path.rpartition(".")
+                setattr(model.encoder.get_submodule(owner), attribute, tensor.detach().to(model.device))
+            model._set_tokenizer(base)
+        return (model, report) if wants_report else model
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        """A fully trained model takes its tokenizer along, and so needs no base model."""
+        with _quiet():
+            super().save_pretrained(save_directory, *args, **kwargs)
+        if not self.config.lora_rank:
+            self.collator.save_tokenizer(Path(save_directory, TOKENIZER))
+
+    def cast_frozen(self, dtype: torch.dtype) -> None:
+        """Hold the frozen weights in the type of mixed-precision training, which spares a cast at every step."""
+        for module in self.encoder.modules():
+            for name, buffer in module.named_buffers(recurse=False):
+                if buffer.is_floating_point():
+                    setattr(module, name, buffer.to(dtype))
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor | None = None,
+        token_type_ids: Tensor | None = None,
+        answer_mask: Tensor | None = None,
+        start_positions: Tensor | None = None,
+        end_positions: Tensor | None = None,
+    ) -> QuestionAnsweringModelOutput:
+        """`answer_mask` is true where an answer may lie: in the context, and on `[CLS]`, which is the null answer."""
+        states = self.encoder(input_ids, attention_mask=attention_mask, token_type_ids=token_type_ids)[0]
+        with torch.autocast(states.device.type, enabled=False):
+            logits = nn.functional.linear(states.float(), self.head.weight.float(), self.head.bias.float())
+        if answer_mask is not None:
+            logits = logits.masked_fill(~answer_mask[..., None], -math.inf)
+        loss: Any = None
+        if start_positions is not None and end_positions is not None:
+            positions = torch.stack([start_positions, end_positions], dim=1)
+            log_probabilities = logits.log_softmax(1).gather(1, positions[:, None]).squeeze(1)
+            if self.config.span_loss == "paper":
+                loss = (math.log(2) - log_probabilities.logsumexp(1)).mean()
+            else:
+                loss = -log_probabilities.sum(1).mean()
+        start_logits, end_logits = logits.unbind(-1)
+        return QuestionAnsweringModelOutput(loss=loss, start_logits=start_logits, end_logits=end_logits)
+
+    def _set_tokenizer(self, source: BaseEncoder) -> None:
+        backbone = self.encoder.config
+        # RoBERTa numbers its positions from just after the padding id.
+        longest = backbone.max_position_embeddings - (0 if backbone.model_type == "bert" else backbone.pad_token_id + 1)
+        if not MIN_SUBWORDS <= self.config.max_subwords <= longest:
+            raise InputError(f"The length of an input must be from {MIN_SUBWORDS} to {longest} for this backbone.")
+        self.collator = SpanCollator(source.file(TOKENIZER), self.config.max_subwords, backbone.pad_token_id)
+
+
+def _add_lora(encoder: nn.Module, rank: int) -> None:
+    for module in list(encoder.modules()):
+        for name, child in list(module.named_children()):
+            if isinstance(child, nn.Linear):
+                adapted = LoraLinear(child.in_features, child.out_features, rank)
+                adapted.weight, adapted.bias = child.weight.detach(), child.bias.detach()
+                setattr(module, name, adapted)
+        for name, parameter in list(module.named_parameters(recurse=False)):
+            delattr(module, name)
+            module.register_buffer(name, parameter.detach(), persistent=False)
+            module._is_hf_initialized = True  # type: ignore[assignment]  # Spares filling it with random numbers.
+
+
+def _load_backbone(base: BaseEncoder, **options: Any) -> PreTrainedModel:
+    settings, _ = SpanConfig.get_config_dict(base.file("config.json"))
+    if settings.get("model_type") not in BACKBONE_TYPES:
+        raise ModelError(f"{base.name} is of type {settings.get('model_type')!r}, and a backbone is BERT or XLM-R.")
+    options = {"dtype": torch.float32, "add_pooling_layer": False} | options
+    return _load(AutoModel.from_pretrained, base.file(WEIGHTS).parent, **options)[0]
+
+
+def _load(load: Any, name: str | os.PathLike[str], *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
+    """transformers would fill missing weights with random numbers, and only warn."""
+    try:
+        with _quiet():
+            model, report = load(name, *args, **kwargs | {"output_loading_info": True, "use_safetensors": True})
+    except (SafetensorError, OSError, RuntimeError) as error:
+        raise ModelError(f"Cannot load the weights of {name}: {error}") from error
+    if report["missing_keys"]:
+        raise ModelError(f"The weights of {name} are incomplete: {min(report['missing_keys'])} is missing.")
+    return model, report
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """No progress bar, and no report on the pretraining heads that a backbone leaves behind."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
