@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 
 WordPair = tuple[Sequence[str], Sequence[str]]
 Grid = NDArray[np.float32]
+Window = tuple[slice, slice]
 
 
 class Scorer(Protocol):
-    """Built as `Scorer(folder, device=, precision=, threads=)`, plus any options of its own."""
+    """Built as `Scorer(folder, device=, precision=, threads=, **options)` or `Scorer.from_model(model, ...)`."""
 
     def grids(self, pairs: Sequence[WordPair]) -> list[Grid]:
         """A (source words, target words) grid for each pair, in order. No side is empty; batching is done inside."""
+
+    def windows(self, pair: WordPair) -> list[Window]:
+        """The parts of the pair's grid that can hold links, each to be scored as a pair. They do not overlap."""
+        return [(slice(0, len(pair[0])), slice(0, len(pair[1])))]

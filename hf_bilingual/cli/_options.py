@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
 import argparse
+import math
+from collections.abc import Callable
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -9,3 +11,14 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="OUT", help="a file, replaced only on success (default: print)")
+
+
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    """An argument type that refuses zero and less."""
+
+    def positive_number(text: str) -> float:
+        if not 0 < (value := kind(text)) < math.inf:
+            raise argparse.ArgumentTypeError(f"must be above 0, not {text}")
+        return value
+
+    return positive_number

@@ -1,15 +1,24 @@
 """Output that appears whole or not at all."""
 
+import json
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import COMPRESSIONS, Source
+
+_LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
+
+
+def json_line(record: Any) -> str:
+    """A line of JSON Lines that stays one line even for readers that split at Unicode's other line breaks."""
+    line = json.dumps(record, ensure_ascii=False)
+    return (line if line.isprintable() else line.translate(_LINE_BREAKS)) + "\n"
 
 
 @contextmanager

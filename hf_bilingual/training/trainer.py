@@ -26,11 +26,17 @@ class BilingualTrainer(Trainer):
             optimizer, settings = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args)
             self.optimizer = optimizer(groups, **{"weight_decay": self.args.weight_decay} | settings)
 
-    def fit(self, resume: bool = False) -> TrainOutput:
-        """Train; with `resume`, go on from the last checkpoint if there is one."""
-        checkpoint = last_checkpoint(Path(self.args.output_dir))
+    def fit(self, resume: bool = False, run: str = "") -> TrainOutput:
+        """Train; with `resume`, go on from the last checkpoint, which must be of the same `run` (data and settings)."""
+        folder = Path(self.args.output_dir)
+        checkpoint, run_file = last_checkpoint(folder), folder / "run.txt"
         if checkpoint and not resume:
             raise InputError(f"{checkpoint} is from an earlier run: resume it (--resume), or choose another output.")
+        if run and checkpoint and run_file.exists() and run_file.read_text() != run:
+            raise InputError(f"{checkpoint} is from a run with other data or settings; choose another output.")
+        if run and not checkpoint and self.is_world_process_zero():
+            folder.mkdir(parents=True, exist_ok=True)
+            run_file.write_text(run)
         _keep_freed_memory()
         return self.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
 

@@ -1,0 +1,172 @@
+"""The `Aligner`: sentences in, links out, whatever the model."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from numbers import Real
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from hf_bilingual.alignment.decoding import decode
+from hf_bilingual.alignment.result import Alignment
+from hf_bilingual.alignment.scorer import Scorer
+from hf_bilingual.alignment.sides import PairError, Side, unaligned_pair
+from hf_bilingual.errors import InputError
+from hf_bilingual.files.output import staged_folder
+from hf_bilingual.model_folder import MODEL_FILES, bundled_names, find_model, read_config
+from hf_bilingual.text.language import language_code
+
+SCORERS = {
+    "hf-bilingual-grid": ("hf_bilingual.alignment.grid.scorer", "GridScorer"),
+    "hf-bilingual-span": ("hf_bilingual.alignment.span.scorer", "SpanScorer"),
+}
+# Enough pairs to sort into full batches of equal length, and few enough to keep memory flat.
+_CHUNK_WORDS = 60_000
+_CHUNK_PAIRS = 4096
+
+
+class Aligner:
+    """Links the words of sentence pairs. One instance can serve several threads."""
+
+    def __init__(self, scorer: Scorer, model: Any, threshold: float, reopen: Callable[..., Self]) -> None:
+        """Use `from_pretrained` or `from_model`."""
+        self.threshold = _checked(threshold)
+        self._scorer, self._model, self._reopen = scorer, model, reopen
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        name: str | os.PathLike[str] = "accurate",
+        *,
+        device: str | None = None,
+        precision: str | None = None,
+        threads: int | None = None,
+        threshold: float | None = None,
+        revision: str | None = None,
+        **options: Any,
+    ) -> Self:
+        """Open a bundled model, a folder or a Hub id, by default on CUDA if there is one, else on the tuned CPU path."""
+        if threads is not None and threads < 1:
+            raise InputError(f"The number of threads must be at least 1, not {threads}.")
+        folder = find_model(name, SCORERS, revision)
+        config = read_config(folder)
+        threshold = _checked(config.get("threshold") if threshold is None else threshold)
+        options |= {"device": device, "precision": precision, "threads": threads}
+        scorer = _scorer_class(config["model_type"])(folder, **options)
+        portable_name = name if name in cls.bundled_names() or not Path(name).is_dir() else folder
+        return cls(scorer, folder, threshold, partial(cls.from_pretrained, portable_name, revision=revision, **options))
+
+    @classmethod
+    def from_model(
+        cls, model: Any, *, device: str | None = None, precision: str | None = None, threshold: float | None = None
+    ) -> Self:
+        """Wrap a model that is already in memory, such as one from `AutoModel`."""
+        scorer = _scorer_class(model.config.model_type).from_model(model, device=device, precision=precision)
+        threshold = model.config.threshold if threshold is None else threshold
+        return cls(scorer, model, threshold, partial(cls.from_model, model, device=device, precision=precision))
+
+    @staticmethod
+    def bundled_names() -> list[str]:
+        return bundled_names(SCORERS)
+
+    @property
+    def folder(self) -> Path | None:
+        """Where the model was read from; None for one that came from memory."""
+        return self._model if isinstance(self._model, Path) else None
+
+    def align(
+        self,
+        src: Side,
+        tgt: Side,
+        *,
+        src_lang: str | None = None,
+        tgt_lang: str | None = None,
+        threshold: float | None = None,
+        syllables: bool = False,
+    ) -> Alignment:
+        """Align one pair. A string is cut into words (Vietnamese into `syllables` on request); a list is kept."""
+        options: dict[str, Any] = {"src_lang": src_lang, "tgt_lang": tgt_lang, "threshold": threshold}
+        try:
+            return next(self.align_batch([(src, tgt)], syllables=syllables, **options))
+        except PairError as error:
+            raise InputError(f"Cannot align this pair: {error.cause}.") from None
+
+    def align_batch(
+        self,
+        pairs: Iterable[Sequence[Side] | Mapping[str, Any]],
+        *,
+        src_lang: str | None = None,
+        tgt_lang: str | None = None,
+        threshold: float | None = None,
+        syllables: bool = False,
+    ) -> Iterator[Alignment]:
+        """Align `(src, tgt)` pairs, or rows with those keys, lazily and in order. Each result equals `align`'s."""
+        cutoff = _checked(self.threshold if threshold is None else threshold)
+        langs = [language_code(lang) if lang else None for lang in (src_lang, tgt_lang)]
+        unaligned = (unaligned_pair(pair, index, langs, syllables) for index, pair in enumerate(pairs))
+        return (result for chunk in _chunks(unaligned) for result in self._link(chunk, cutoff))
+
+    def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
+        """Write the model, with this aligner's threshold, as a Hub-format folder."""
+        with staged_folder(folder) as draft:
+            if self.folder is None:
+                self._model.save_pretrained(draft)
+            else:
+                for file in {file for pattern in MODEL_FILES for file in self.folder.glob(pattern)}:
+                    shutil.copyfile(file, draft / file.name)
+            config = read_config(draft) | {"threshold": self.threshold}
+            (draft / "config.json").write_text(json.dumps(config, indent=2) + "\n", "utf-8")
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+        """Publish the model, privately unless `private=False`, and return its address."""
+        from hf_bilingual.hub.publishing import publish
+
+        with TemporaryDirectory() as folder:
+            self.save_pretrained(folder)
+            return publish(folder, repo_id, **options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process gets the model's name and settings, and opens it itself."""
+        return partial(self._reopen, threshold=self.threshold), ()
+
+    def _link(self, chunk: list[Alignment], threshold: float) -> Iterator[Alignment]:
+        pairs = [([word.text for word in pair.src], [word.text for word in pair.tgt]) for pair in chunk]
+        windows = [self._scorer.windows(pair) if all(pair) else [] for pair in pairs]
+        parts = [(src[rows], tgt[cols]) for (src, tgt), own in zip(pairs, windows, strict=True) for rows, cols in own]
+        grids = iter(self._scorer.grids(parts) if parts else ())
+        for result, pair, own in zip(chunk, pairs, windows, strict=True):
+            yield replace(result, **decode(pair, [(window, next(grids)) for window in own], threshold))
+
+
+def _chunks(pairs: Iterator[Alignment]) -> Iterator[list[Alignment]]:
+    chunk: list[Alignment] = []
+    words = 0
+    try:
+        for pair in pairs:
+            chunk.append(pair)
+            words += len(pair.src) + len(pair.tgt)
+            if words >= _CHUNK_WORDS or len(chunk) >= _CHUNK_PAIRS:
+                yield chunk
+                chunk, words = [], 0
+    except InputError:
+        yield chunk  # The pairs before a bad one still get their results.
+        raise
+    yield chunk
+
+
+def _scorer_class(model_type: str) -> Any:
+    if model_type not in SCORERS:
+        raise InputError(f"A model of type {model_type!r} is not a word aligner.")
+    module, name = SCORERS[model_type]
+    return getattr(import_module(module), name)
+
+
+def _checked(threshold: Any) -> float:
+    if not isinstance(threshold, Real) or not 0 < float(threshold) <= 1:
+        raise InputError(f"The threshold is a probability above 0 and at most 1, not {threshold!r}.")
+    return float(threshold)

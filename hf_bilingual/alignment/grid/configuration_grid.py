@@ -1,0 +1,32 @@
+"""The settings of the one-pass model."""
+
+from huggingface_hub.dataclasses import strict
+from transformers import PreTrainedConfig
+
+from hf_bilingual.base_encoder import LABSE, LABSE_REVISION
+from hf_bilingual.model_folder import FORMAT_VERSION, check_format_version
+
+
+@strict
+class GridConfig(PreTrainedConfig):
+    """The first `num_hidden_layers` of a BERT (`base_model`), adapted by LoRA, under a convolutional head."""
+
+    model_type = "hf-bilingual-grid"
+
+    format_version: int = FORMAT_VERSION
+    threshold: float = 0.4
+    base_model: str = LABSE
+    base_revision: str | None = LABSE_REVISION
+    num_hidden_layers: int = 8
+    hidden_size: int = 768
+    intermediate_size: int = 3072
+    num_attention_heads: int = 12
+    lora_rank: int = 16
+    compared_layers: list[int] | tuple[int, ...] = (0, 4, 6, 7, 8)
+    bilinear_forms: int = 4
+    head_channels: int = 32
+    head_dilations: list[int] | tuple[int, ...] = (1, 2, 1, 1)
+
+    def __post_init__(self, **kwargs: object) -> None:
+        check_format_version(self.format_version, "This model")
+        super().__post_init__(**kwargs)

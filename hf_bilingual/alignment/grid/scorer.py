@@ -1,0 +1,99 @@
+"""Run the one-pass model on pairs of words."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hf_bilingual.alignment.devices import choose_device
+from hf_bilingual.alignment.grid.collation import Sentence, SubwordEncoder, collate
+from hf_bilingual.alignment.grid.windows import WHOLE_PAIR, cut_windows
+from hf_bilingual.alignment.scorer import Grid, Scorer, Window, WordPair
+from hf_bilingual.base_encoder import BaseEncoder
+from hf_bilingual.errors import InputError
+
+if TYPE_CHECKING:
+    from hf_bilingual.alignment.grid.modeling_grid import GridModel
+
+
+class Runtime(Protocol):
+    """Turns the arrays of `collate` into probabilities."""
+
+    base: BaseEncoder
+    batch_subwords: int
+    allows_padding: bool
+
+    def __call__(self, arrays: dict[str, NDArray[Any]]) -> NDArray[np.float32]: ...
+
+
+class GridScorer(Scorer):
+    """The model always gets the two sides in one fixed order, so swapping them gives exactly the mirrored grid."""
+
+    def __init__(
+        self,
+        model: "Path | GridModel",
+        *,
+        device: str | None = None,
+        precision: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        self._runtime = _runtime(model, choose_device(device, precision), precision, threads)
+        self._subwords = SubwordEncoder(self._runtime.base)
+
+    @classmethod
+    def from_model(cls, model: "GridModel", *, device: str | None = None, precision: str | None = None) -> Self:
+        return cls(model, device=device, precision=precision)
+
+    def windows(self, pair: WordPair) -> list[Window]:
+        if max(map(self._subwords.count, pair)) <= WHOLE_PAIR:
+            return super().windows(pair)
+        src_ids, tgt_ids = (list(map(self._subwords.word_ids, words)) for words in pair)
+        if src_ids < tgt_ids:
+            return [window[::-1] for window in cut_windows(pair[::-1], self._subwords, self._runtime.base)]
+        return cut_windows(pair, self._subwords, self._runtime.base)
+
+    def grids(self, pairs: Sequence[WordPair]) -> list[Grid]:
+        encoded = [(self._subwords.encode(src), self._subwords.encode(tgt)) for src, tgt in pairs]
+        ordered = [(max(pair, key=_rank), min(pair, key=_rank)) for pair in encoded]
+        grids: dict[int, Grid] = {}
+        for batch in self._batches(ordered):
+            probabilities = self._runtime(collate([ordered[index] for index in batch]))
+            for index, padded in zip(batch, probabilities, strict=True):
+                first, second = ordered[index]
+                grid = padded[: len(first.word_sizes), : len(second.word_sizes)]
+                if first == second:
+                    grid = (grid + grid.T) / 2
+                grids[index] = grid if first is encoded[index][0] else grid.T
+        return [grids[index] for index in range(len(pairs))]
+
+    def _batches(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
+        lengths = [len(first.ids) + len(second.ids) for first, second in pairs]
+        batch: list[int] = []
+        for index in sorted(range(len(pairs)), key=lambda index: (lengths[index], len(pairs[index][0].word_sizes))):
+            if batch and (
+                (len(batch) + 1) * lengths[index] > self._runtime.batch_subwords
+                or (lengths[index] > lengths[batch[0]] and not self._runtime.allows_padding)
+            ):
+                yield batch
+                batch = []
+            batch.append(index)
+        if batch:
+            yield batch
+
+
+def _rank(sentence: Sentence) -> tuple[int, Sentence]:
+    return len(sentence.word_sizes), sentence
+
+
+def _runtime(model: "Path | GridModel", device: str, precision: str | None, threads: int | None) -> Runtime:
+    if device == "cpu" and precision in (None, "int8"):
+        from hf_bilingual.alignment.grid.onnx_runtime import OnnxRuntime
+
+        return OnnxRuntime(model, threads)
+    if precision == "int8":
+        raise InputError(f"int8 runs on the CPU only, not on {device}.")
+    from hf_bilingual.alignment.grid.torch_runtime import TorchRuntime
+
+    return TorchRuntime(model, device, precision or "fp16", threads)

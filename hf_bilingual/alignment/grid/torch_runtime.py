@@ -1,0 +1,54 @@
+"""The one-pass model in torch: the reference on the CPU, and the path for GPUs."""
+
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers.utils import logging
+
+from hf_bilingual.alignment.grid.modeling_grid import GridModel
+from hf_bilingual.alignment.lora import LoraLinear
+
+_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
+
+class TorchRuntime:
+    allows_padding = True
+
+    def __init__(self, model: Path | GridModel, device: str, precision: str, threads: int | None) -> None:
+        if threads:
+            torch.set_num_threads(threads)
+        self._device, self._dtype = torch.device(device), _DTYPES[precision]
+        self._model = inference_model(model)
+        self._model.encoder.to(self._dtype)
+        torch.nn.Module.to(self._model, self._device)
+        self.base = self._model.base
+        self.batch_subwords = 1024 if device == "cpu" else 16384
+
+    def __call__(self, arrays: dict[str, NDArray[Any]]) -> NDArray[np.float32]:
+        inputs = {name: torch.from_numpy(array).to(self._device) for name, array in arrays.items()}
+        with torch.inference_mode(), torch.autocast(self._device.type, self._dtype, self._dtype != torch.float32):
+            return self._model(**inputs).logits.sigmoid().cpu().numpy()
+
+
+def inference_model(source: Path | GridModel) -> GridModel:
+    """A private fp32 copy on the CPU, with the adapter merged into the base's weights."""
+    model = load_quietly(source) if isinstance(source, Path) else deepcopy(source)
+    model = model.cpu().float().eval().requires_grad_(False)
+    for layer in model.encoder.layers:
+        for name, module in list(layer.named_children()):
+            if isinstance(module, LoraLinear):
+                setattr(layer, name, module.merged())
+    return model
+
+
+def load_quietly(folder: Path) -> GridModel:
+    """Without transformers' progress bar, which has nothing to show for a few megabytes."""
+    previous = logging.set_tqdm_hook(lambda tqdm, args, kwargs: tqdm(*args, **kwargs | {"disable": True}))
+    try:
+        return GridModel.from_pretrained(folder)
+    finally:
+        logging.set_tqdm_hook(previous)

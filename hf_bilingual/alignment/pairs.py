@@ -1,0 +1,154 @@
+"""Read sentence pairs: `src ||| tgt` lines, two parallel files, or a table."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple, TypeVar
+
+from hf_bilingual.errors import InputError
+from hf_bilingual.files.json_records import looks_like_json
+from hf_bilingual.files.lines import STDIN, Source, content_suffix, read_lines, source_name
+from hf_bilingual.files.tables import WORKBOOK_SUFFIXES, Row, Table, read_table
+from hf_bilingual.text import detect_language
+
+_SEPARATOR = "|||"
+_SPACED_SEPARATOR = re.compile(r"(?<!\S)\|\|\|(?!\S)")
+# The field's tools count tokens between ASCII spaces, so an ideographic or no-break space must not shift an index.
+_TOKEN = re.compile(r"[^ \t]+")
+_USUAL_COLUMNS = [("src", "tgt"), ("src_text", "tgt_text"), ("source", "target"), ("src", "trg")]
+_SAMPLE = 200
+
+Item = TypeVar("Item")
+
+
+class PairRow(NamedTuple):
+    """`row` counts the lines of a line format, or the data rows of a table, from 1. `line` is where it is in the file."""
+
+    row: int
+    src: str | list[str]
+    tgt: str | list[str]
+    line: int
+    src_lang: str | None = None
+    tgt_lang: str | None = None
+
+
+def read_pairs(
+    file: Source = STDIN,
+    file2: Source | None = None,
+    *,
+    columns: Sequence[str | int] | None = None,
+    tokenized: bool = False,
+    encoding: str = "utf-8",
+) -> Iterator[PairRow]:
+    """Stream the pairs, with each side's language decided once: by its heading, or else from the first pairs."""
+    if columns is not None and (len(columns) != 2 or file2 is not None):
+        raise InputError("--columns takes two columns of one table, such as ja,vi or 1,3.")
+    rows = _single_file(file, columns, encoding) if file2 is None else _parallel_files(file, file2, encoding)
+    if tokenized:
+        rows = (row._replace(src=_tokens(row.src), tgt=_tokens(row.tgt)) for row in rows)
+    sample = _sample(rows, lambda row: bool(row.src and row.tgt))
+    src_lang, tgt_lang = _language(row.src for row in sample), _language(row.tgt for row in sample)
+    for row in chain(sample, rows):
+        yield row._replace(src_lang=row.src_lang or src_lang, tgt_lang=row.tgt_lang or tgt_lang)
+
+
+def _parallel_files(file: Source, file2: Source, encoding: str) -> Iterator[PairRow]:
+    if file == file2 == STDIN:
+        raise InputError("Only one of two parallel files can be standard input.")
+    for src, tgt in zip_longest(read_lines(file, encoding), read_lines(file2, encoding)):
+        number, text = src or tgt
+        if not (src and tgt) and text.strip():
+            longer, shorter = map(source_name, (file, file2) if src else (file2, file))
+            raise InputError(f"{longer}, line {number}: {shorter} has ended; parallel files need the same lines.")
+        yield PairRow(number, src[1] if src else "", tgt[1] if tgt else "", number)
+
+
+def _single_file(file: Source, columns: Sequence[str | int] | None, encoding: str) -> Iterator[PairRow]:
+    if content_suffix(file) in WORKBOOK_SUFFIXES:
+        return _table_rows(read_table(file, names=columns or ()), columns)
+    rest = read_lines(file, encoding)
+    sample = _sample(rest, lambda line: bool(line[1].strip()))
+    filled = [text for _, text in sample if text.strip()]
+    if columns is None and _are_separated_lines(filled, content_suffix(file)):
+        return (_split_line(file, number, text) for number, text in chain(sample, rest))
+    return _table_rows(read_table(file, lines=chain(sample, rest), names=columns or ()), columns)
+
+
+def _are_separated_lines(lines: list[str], suffix: str) -> bool:
+    if not lines:
+        return suffix not in (".tsv", ".csv", ".jsonl")
+    separated = [line for line in lines if _SEPARATOR in line]
+    if not separated or looks_like_json(lines[0]):
+        return False
+    if all("\t" in line.replace(f"\t{_SEPARATOR}", "").strip() for line in lines):
+        return False
+    return len(separated) == len(lines) or (suffix != ".csv" and 2 * len(separated) >= len(lines))
+
+
+def _split_line(file: Source, number: int, text: str) -> PairRow:
+    if not text.strip():
+        return PairRow(number, "", "", number)
+    sides = _SPACED_SEPARATOR.split(text)
+    if len(sides) == 1:
+        sides = text.split(_SEPARATOR)
+    if len(sides) != 2:
+        raise InputError(
+            f"{source_name(file)}, line {number}: expected one {_SEPARATOR} between two sentences, "
+            f"but found {len(sides) - 1}."
+        )
+    return PairRow(number, sides[0].strip(" \t"), sides[1].strip(" \t"), number)
+
+
+def _table_rows(table: Table, columns: Sequence[str | int] | None) -> Iterator[PairRow]:
+    if not table.first_rows:
+        return
+    src, tgt = map(table.index, columns) if columns else _default_columns(table)
+    langs = table.languages
+    for number, row in enumerate(table, 1):
+        if not table.header and not columns and any(row.cells[table.width :]):
+            raise table.error(row, f"{len(row.cells)} cells in a table of {table.width} columns")
+        yield PairRow(number, _side(table, row, src), _side(table, row, tgt), row.line, langs.get(src), langs.get(tgt))
+
+
+def _default_columns(table: Table) -> Sequence[int]:
+    """Columns named as source and target; else the only two, the only two of text, or the first two languages."""
+    for names in _USUAL_COLUMNS:
+        if len(named := [index for index in map(table.find, names) if index is not None]) == 2:
+            return named
+    of_text = [index for index in table.columns if any(_has_letters(row.cells[index]) for row in table.first_rows)]
+    for candidates in (table.columns, list(table.languages)[:2], of_text):
+        if len(candidates) == 2:
+            return candidates
+    if len(table.columns) < 2:
+        raise table.error(table.first_rows[0], f"expected two sentences with {_SEPARATOR}, a tab or a comma between")
+    known = ", ".join(filter(None, table.header)) if table.header else f"numbered 1 to {table.width}"
+    raise InputError(f"{table.name} has {len(table.columns)} columns ({known}): pick two with --columns.")
+
+
+def _side(table: Table, row: Row, index: int) -> str | list[str]:
+    cell = row.cells[index]
+    if isinstance(cell, list) and not all(isinstance(word, str) for word in cell):
+        raise table.error(row, f"column {index + 1} should be a sentence or a list of words")
+    return cell
+
+
+def _has_letters(cell: object) -> bool:
+    return any(map(str.isalpha, str(cell)))
+
+
+def _tokens(side: str | list[str]) -> list[str]:
+    return _TOKEN.findall(side) if isinstance(side, str) else side
+
+
+def _sample(items: Iterator[Item], is_filled: Callable[[Item], bool]) -> list[Item]:
+    """The first items, up to a full sample of those that are not empty."""
+    sample: list[Item] = []
+    missing = _SAMPLE
+    while missing and (more := list(islice(items, missing))):
+        sample += more
+        missing -= sum(map(is_filled, more))
+    return sample
+
+
+def _language(sides: Iterable[str | list[str]]) -> str:
+    return detect_language(" ".join((side if isinstance(side, str) else " ".join(side))[:1000] for side in sides))

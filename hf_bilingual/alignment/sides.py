@@ -1,0 +1,63 @@
+"""What a caller may pass as a sentence pair, and how it becomes words."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+from hf_bilingual.alignment.result import Alignment
+from hf_bilingual.errors import InputError
+from hf_bilingual.text import Word, detect_language, segment, words_as_given
+
+Side = str | Sequence[str] | Sequence[Word]
+MAX_WORDS = 20_000
+MAX_CHARACTERS = 200_000
+
+
+class PairError(InputError):
+    """The pair at `index`, counted from 0, cannot be aligned."""
+
+    def __init__(self, index: int, cause: str) -> None:
+        super().__init__(index, cause)
+        self.index, self.cause = index, cause
+
+    def __str__(self) -> str:
+        return f"Cannot align the pair at index {self.index}: {self.cause}."
+
+
+def unaligned_pair(pair: Any, index: int, langs: Sequence[str | None], syllables: bool) -> Alignment:
+    """The pair's words and languages, with no links yet."""
+    if isinstance(pair, Mapping) and {"src", "tgt"} <= pair.keys():
+        pair = pair["src"], pair["tgt"]
+    if not _is_list(pair) or len(pair := list(pair)) != 2:
+        raise PairError(index, "a pair is two sentences, or a mapping with the keys src and tgt")
+    try:
+        src_text, src, src_lang = _read_side(pair[0], "source", langs[0], syllables)
+        tgt_text, tgt, tgt_lang = _read_side(pair[1], "target", langs[1], syllables)
+    except InputError as error:
+        raise PairError(index, str(error)) from None
+    return Alignment(src_text, tgt_text, src, tgt, [], [], src_lang, tgt_lang)
+
+
+def _read_side(side: Any, name: str, lang: str | None, syllables: bool) -> tuple[str, list[Word], str]:
+    side = list(side) if _is_list(side) else side
+    if isinstance(side, str):
+        text, words = side, None
+    elif isinstance(side, list) and all(isinstance(word, str | Word) for word in side):
+        words = words_as_given(map(str, side))
+        text = " ".join(word.text for word in words)
+    else:
+        raise InputError(f"the {name} must be a string or a list of strings, not {side!r:.60}")
+    _check_size(name, len(text), MAX_CHARACTERS, "characters")
+    lang = lang or detect_language(text)
+    if words is None:
+        words = segment(text, lang, syllables=syllables)
+    _check_size(name, len(words), MAX_WORDS, "words")
+    return text, words, lang
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Set)
+
+
+def _check_size(name: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(f"the {name} has {size:,} {unit}, over the limit of {limit:,}; split it into shorter parts")

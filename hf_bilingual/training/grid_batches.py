@@ -1,0 +1,80 @@
+"""Every batch of a training run, planned from its seed, so that a resumed run sees exactly the same ones."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import Dataset
+
+from hf_bilingual.alignment.grid.collation import IGNORED, MAX_SUBWORDS, SubwordEncoder, collate
+from hf_bilingual.training.grid_examples import Example, vary
+
+_SORTED_TOGETHER = 512
+
+
+class GridBatches(Dataset[list[Example]]):
+    """An item is a whole batch of pairs of about the same length: `batch_size` of them if they are of average length."""
+
+    def __init__(
+        self, examples: Sequence[Example], subwords: SubwordEncoder, *, epochs: int, batch_size: int, seed: int
+    ) -> None:
+        self._subwords = subwords
+        self._batch_subwords = batch_size * sum(map(self._length, examples)) / len(examples)
+        random = Random(seed)
+        self._batches = [batch for _ in range(epochs) for batch in self._epoch(examples, random)]
+
+    def __len__(self) -> int:
+        return len(self._batches)
+
+    def __getitem__(self, index: int) -> list[Example]:
+        return self._batches[index]
+
+    def _epoch(self, examples: Sequence[Example], random: Random) -> list[list[Example]]:
+        of_languages = defaultdict(list)
+        for example in examples:
+            of_languages[example.langs].append(example)
+        varied = [
+            variant if fits(variant.src, variant.tgt, self._subwords) else example
+            for example in examples
+            for variant in vary(example, partial(_another, example, of_languages[example.langs], random), random)
+        ]
+        random.shuffle(varied)
+        groups = (varied[start : start + _SORTED_TOGETHER] for start in range(0, len(varied), _SORTED_TOGETHER))
+        batches = [batch for group in groups for batch in self._cut(group)]
+        random.shuffle(batches)
+        return batches
+
+    def _cut(self, examples: list[Example]) -> Iterator[list[Example]]:
+        batch: list[Example] = []
+        for example in sorted(examples, key=self._length):
+            if batch and (len(batch) + 0.5) * self._length(example) > self._batch_subwords:
+                yield batch
+                batch = []
+            batch.append(example)
+        yield batch
+
+    def _length(self, example: Example) -> int:
+        return self._subwords.count(example.src) + self._subwords.count(example.tgt)
+
+
+def collate_examples(subwords: SubwordEncoder, items: Sequence[list[Example]]) -> dict[str, Tensor]:
+    batch = [pair for item in items for pair in item]
+    arrays = collate([(subwords.encode(pair.src), subwords.encode(pair.tgt)) for pair in batch])
+    labels = np.full((len(batch), *np.max([pair.labels.shape for pair in batch], axis=0)), IGNORED, np.float32)
+    for grid, pair in zip(labels, batch, strict=True):
+        grid[: len(pair.src), : len(pair.tgt)] = pair.labels
+    return {name: torch.from_numpy(array) for name, array in (arrays | {"labels": labels}).items()}
+
+
+def fits(src: Sequence[str], tgt: Sequence[str], subwords: SubwordEncoder) -> bool:
+    return max(subwords.count(src), subwords.count(tgt)) <= MAX_SUBWORDS
+
+
+def _another(example: Example, candidates: list[Example], random: Random) -> Example:
+    """An empty pair if the draw shares a sentence with the example, whose words would then have unlabelled links."""
+    other = random.choice(candidates)
+    return other.part(slice(0), slice(0)) if other.src == example.src or other.tgt == example.tgt else other
