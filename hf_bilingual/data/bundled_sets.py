@@ -8,7 +8,10 @@ _SIMILARITY_SETS = {
     "envi-sim400": "400 English-Vietnamese pairs, model-written and model-labelled; not the paper's VEsim400",
     "vesim400": "the 24 pairs of VEsim400 that its paper prints, rated by people; not the full set of 400",
 }
-DATASETS = (*_SIMILARITY_SETS, "javi-align", "seed-dictionary")
+DATASETS = _SIMILARITY_SETS | {
+    "javi-align": "Japanese-Vietnamese word links, model-written and model-labelled; not the Ja-Vi Gold WA Corpus",
+    "seed-dictionary": "1,500 frequent words in English, Vietnamese and Japanese, model-written",
+}
 IN_PACKAGE = Path("data", "bundled")
 """Where a wheel has the repository's dataset_cards folder."""
 

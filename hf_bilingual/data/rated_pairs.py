@@ -2,13 +2,15 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from hf_bilingual.data.sources import RECORD_SUFFIXES, DataSource, pick_split, split_files, stored_records
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.delimited import tsv_line
 from hf_bilingual.files.headings import heading_key, heading_language
 from hf_bilingual.files.lines import Source, content_suffix
+from hf_bilingual.files.output import json_line
 from hf_bilingual.files.tables import Row, Table, parse_number, read_table
 from hf_bilingual.text.language import language_code
 
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 RatedPair = dict[str, Any]
 """`word1`, `word2`, `lang1`, `lang2`, `pos` (None if not given) and `score`."""
+COLUMNS = ("word1", "word2", "lang1", "lang2", "pos", "score")
 DEFAULT_LANGS = ("en", "vi")
 
 _SCORE_NAMES = ("score", "similarity", "sim", "rating", "mean", "gold", "Độ tương tự", "điểm", "類似度")
@@ -40,8 +43,7 @@ def load_rated_pairs(source: DataSource, *, split: str | None = None, **options:
     """A `DatasetDict`, in which a lone file is `test`, or the `Dataset` of one `split`."""
     from datasets import Dataset, DatasetDict, Features, Value
 
-    texts = dict.fromkeys(["word1", "word2", "lang1", "lang2", "pos"], Value("string"))
-    features = Features(texts | {"score": Value("float64")})
+    features = Features(dict.fromkeys(COLUMNS, Value("string")) | {"score": Value("float64")})
 
     def dataset(files: Sequence[Source]) -> Dataset:
         return Dataset.from_list([pair for file in files for pair in read_rated_file(file, **options)], features)
@@ -70,11 +72,13 @@ def read_rated_file(
     table = read_table(file, encoding=encoding, lines=lines, names=columns or (), spaces=True)
     if not table.first_rows:
         raise InputError(f"{table.name} has no word pairs.")
+    if langs is not None and (isinstance(langs, str) or len(langs) != 2):
+        raise InputError("The languages are two codes, such as en,vi.")
     if columns and len(columns) != 3:
         raise InputError("Pick three columns: the two words and the score.")
     blocks = [_picked_block(table, columns)] if columns else list(_blocks(table))
     if not blocks:
-        raise InputError(f"{table.name} is not a table of word, word, score: pick its columns (--columns).")
+        raise InputError(f"{table.name} is not a table of word, word, score; if it is, pick its columns (--columns).")
     rows = list(table)
     return [
         _pair(table, row, block, langs, allow_missing)
@@ -82,6 +86,17 @@ def read_rated_file(
         for row in rows
         if len(blocks) == 1 or any(row.cells[index] for index in (block.word1, block.word2, block.score))
     ]
+
+
+def write_rated_pairs(pairs: Iterable[RatedPair], stream: TextIO, format: str) -> None:
+    """Write pairs as `jsonl`, or as a TSV `table`."""
+    if format == "jsonl":
+        stream.writelines(map(json_line, pairs))
+    elif format == "table":
+        stream.write(tsv_line(COLUMNS))
+        stream.writelines(tsv_line(pair[column] for column in COLUMNS) for pair in pairs)
+    else:
+        raise InputError(f"The {format} format is for word links, and these are rated word pairs.")
 
 
 def _picked_block(table: Table, columns: Sequence[str | int]) -> _Block:

@@ -2,10 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from hf_bilingual.alignment.formats import detect_format
 from hf_bilingual.data.bundled_sets import DATASETS, dataset_folder
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import STDIN, Source, content_suffix
@@ -33,16 +35,34 @@ def split_files(source: DataSource, lone_split: str) -> dict[str, list[Source]]:
     return {lone_split: [source]}
 
 
-def pick_split(source: DataSource, split: str | None, preferred: str) -> list[Source]:
+def pick_split(source: DataSource, split: str | None, preferred: str | None = None) -> list[Source]:
     """The files of one split: the one named, or else the only one, or else `preferred`."""
-    files = split_files(source, split or preferred)
+    files = split_files(source, split or "train")
     if split is None and len(files) == 1:
         return next(iter(files.values()))
-    wanted = split or preferred
+    if not (wanted := split or preferred):
+        raise InputError(f"{source} has several splits: choose from {', '.join(files)} (--split).")
     for name in (wanted, _SPLIT_OF.get(wanted, wanted)):
         if name in files:
             return files[name]
     raise InputError(f"{source} has no split {wanted!r}: choose from {', '.join(files)}.")
+
+
+def by_split(sources: Sequence[Source]) -> DataSource:
+    """Files, each under the split that it is named for. One source that names none is left as it is."""
+    files = {split: file for file in sources if Path(file).is_file() and (split := split_in_name(Path(file).name))}
+    if len(files) < len(sources) > 1:
+        raise InputError("Several sources must be files, each with a different one of train, dev and test in its name.")
+    return files or sources[0]
+
+
+def holds_links(source: DataSource, encoding: str = "utf-8") -> bool:
+    """Whether it has word links, and not rated word pairs. A pipe cannot be looked at, and is taken to."""
+    file = next(iter(split_files(source, "test").values()))[0]
+    if content_suffix(file) in RECORD_SUFFIXES:
+        return any("sure" in record or "links" in record for _, record in islice(stored_records(file), 1))
+    is_pipe = file == STDIN or (Path(file).exists() and not Path(file).is_file())
+    return is_pipe or detect_format(file, encoding) is not None
 
 
 def split_in_name(file: Source) -> str | None:
@@ -65,8 +85,8 @@ def stored_records(file: Source) -> Iterator[tuple[int, dict[str, Any]]]:
 
 
 def _files_in(folder: Path, lone_split: str) -> dict[str, list[Source]]:
-    if declared := _declared_files(folder):
-        return declared
+    if configs := declared_configs(folder):
+        return {split: list(files) for split, files in configs[0].items()}
     names = (file.relative_to(folder) for file in sorted(folder.rglob("*")) if content_suffix(file) in _DATA_SUFFIXES)
     found = [name for name in names if not any(part.startswith((".", "~$", "cache-")) for part in name.parts)]
     found = [name for name in found if name.suffix in RECORD_SUFFIXES] or found
@@ -82,30 +102,37 @@ def _files_in(folder: Path, lone_split: str) -> dict[str, list[Source]]:
     return files
 
 
-def _declared_files(folder: Path) -> dict[str, list[Source]]:
-    """The files of the default config in the folder's card."""
+def declared_configs(folder: Path) -> list[dict[str, list[Path]]]:
+    """The files of each split of each config in the folder's card, the default config first."""
     if not (folder / "README.md").is_file():
-        return {}
+        return []
     import yaml
     from huggingface_hub.repocard import metadata_load
 
     try:
         metadata = metadata_load(folder / "README.md") or {}
-        configs = metadata.get("configs") or [{}]
-        config = next((c for c in configs if c.get("default") or c.get("config_name") == "default"), configs[0])
-        entries = config.get("data_files", [])
-        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
-            entries = [{"split": "train", "path": entries}]
-        files: dict[str, list[Source]] = {}
-        for entry in entries:
-            patterns = [entry["path"]] if isinstance(entry["path"], str) else entry["path"]
-            files[entry["split"]] = [file for pattern in patterns for file in sorted(folder.glob(pattern))]
+        configs = sorted(
+            metadata.get("configs") or [], key=lambda c: not (c.get("default") or c.get("config_name") == "default")
+        )
+        declared = [_config_files(folder, config["data_files"]) for config in configs if "data_files" in config]
     except (yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError, NotImplementedError) as error:
-        raise InputError(f"{folder / 'README.md'} does not list its data files properly ({error!r}).") from error
+        raise InputError(f"{folder / 'README.md'} does not list its data files properly ({error}).") from error
     if (version := metadata.get(VERSION_KEY, FORMAT_VERSION)) != FORMAT_VERSION:
-        raise InputError(f"{folder} has format version {version!r}, which this release does not read: upgrade it.")
-    for split in (split for split in files if not files[split]):
-        raise InputError(f"{folder} lacks the files that its README.md lists for the {split} split.")
+        raise InputError(f"{folder} has format version {version!r}, which is unknown here: upgrade hf-bilingual.")
+    return declared
+
+
+def _config_files(folder: Path, entries: Any) -> dict[str, list[Path]]:
+    if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+        entries = [{"split": "train", "path": entries}]
+    files = {}
+    for entry in entries:
+        patterns = [entry["path"]] if isinstance(entry["path"], str) else entry["path"]
+        if any(".." in Path(pattern).parts for pattern in patterns):
+            raise ValueError("a path leads out of the folder")
+        files[entry["split"]] = [file for pattern in patterns for file in sorted(folder.glob(pattern))]
+        if not files[entry["split"]]:
+            raise ValueError(f"there is no {patterns[0]}")
     return files
 
 

@@ -15,6 +15,7 @@ SPACE = " "
 SEPARATORS = (TAB, ";", ",", "|")
 LOOKAHEAD_LINES = 200
 
+_NOT_PLAIN_TEXT = re.compile(r"[=+@-]|[0-9]+-[0-9]+$")
 _QUOTED = re.compile(r' *"(?:[^"]|"")*+" *')
 
 
@@ -29,6 +30,18 @@ def split_lines(lines: Iterable[Line], name: str, spaces: bool = False) -> tuple
     if separator == SPACE:
         return separator, ((number, text.split()) for number, text in chain(start, rest))
     return separator, _records(start, rest, separator, name)
+
+
+def tsv_line(cells: Iterable[object]) -> str:
+    """A row that reads back the same here and in a spreadsheet, where text stays text."""
+
+    def written(cell: object) -> str:
+        text = "" if cell is None else str(cell)
+        # After a space, `=1+1` is no formula and `1-2` no date.
+        text = f" {text}" if isinstance(cell, str) and _NOT_PLAIN_TEXT.match(text) else text
+        return '"' + text.replace('"', '""') + '"' if re.search(r'["\t\r\n]', text) else text
+
+    return TAB.join(map(written, cells)) + "\n"
 
 
 def _separator(texts: Sequence[str], spaces: bool) -> str:

@@ -23,8 +23,8 @@ _LANGUAGE_NAMES = {
 }
 _LANGUAGE_OF = {name: code for code, names in _LANGUAGE_NAMES.items() for name in names.split()}
 _COLUMN_WORDS = (
-    "src source tgt trg target text sentence sent original translation word w term lang language pos score similarity "
-    "sim rating mean gold human predicted prediction id no index links alignment sure possible vector "
+    "ssent tsent src source tgt trg target text sentence sent original translation word w term lang language pos "
+    "score similarity sim rating mean gold human predicted prediction id no index links alignment sure possible vector "
     "stt cau tu nguon dich diem 原文 訳文 単語 番号 類似度"
 )
 _ANY_WORD = "|".join(sorted([*_LANGUAGE_OF, *_COLUMN_WORDS.split()], key=len, reverse=True))

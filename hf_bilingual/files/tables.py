@@ -216,4 +216,6 @@ def _sheet_rows(source: Source) -> Iterator[tuple[int, Sequence[Any]]]:
 def _cell(value: Any) -> Any:
     if isinstance(value, list):
         return value
-    return "" if value is None else str(value).strip()
+    text = "" if value is None else str(value)
+    # An ideographic space at an edge stays: in a sentence that is already cut, it can be a word.
+    return "" if text.isspace() else text.strip(" \t\n\u00a0")

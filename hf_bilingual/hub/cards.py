@@ -2,11 +2,12 @@
 
 import math
 import re
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from huggingface_hub import ModelCard, ModelCardData
+from huggingface_hub import CardData, ModelCard, ModelCardData
 
 from hf_bilingual.files.lines import Source
 from hf_bilingual.files.output import text_output
@@ -35,7 +36,6 @@ _USAGE = {
         "print(words.languages)"
     ),
 }
-_RESULTS_SECTION = re.compile(r"^## Results\n.*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)
 
 
 class Result(NamedTuple):
@@ -82,7 +82,7 @@ def write_model_card(
         f'After `hf_bilingual.register()`, it also loads with `AutoModel` and `pipeline("{task}")`. '
         f"Model type `{config['model_type']}`, format version {config['format_version']}.",
         "Training data": _bullets(data) or "Not recorded.",
-        "Settings": _table(["Setting", "Value"], shown_settings) if shown_settings else "",
+        "Settings": markdown_table(["Setting", "Value"], shown_settings) if shown_settings else "",
         "Results": "Not evaluated.",
         "Limits": _bullets(limits),
     }
@@ -98,16 +98,36 @@ def update_results(folder: Source, results: Sequence[Result]) -> None:
     _save(Path(folder), card.data.to_dict(), card.text.lstrip(), results)
 
 
+def ensure_card(folder: Source, origin: Source | None = None) -> None:
+    """Give a model that was saved without a card that of the folder it came from, or else a plain one."""
+    if Path(folder, CARD).exists():
+        return
+    if origin and Path(origin, CARD).is_file():
+        shutil.copyfile(Path(origin, CARD), Path(folder, CARD))
+    else:
+        base_model = read_config(Path(folder)).get("base_model")
+        write_model_card(folder, summary="Saved without a record of its training.", base_model=base_model)
+
+
 def _save(folder: Path, metadata: dict[str, Any], text: str, results: Sequence[Result]) -> None:
     metadata.pop("model-index", None)
     if scored := [result for result in results if _numbers(result)]:
         task = task_of(read_config(folder)["model_type"])
         entries = [_index_entry(task, result) for result in scored]
         metadata["model-index"] = [{"name": text.partition("\n")[0].lstrip("# "), "results": entries}]
-    section = f"## Results\n\n{_results_table(scored) if scored else 'Not evaluated.'}\n\n"
-    text = _RESULTS_SECTION.sub(lambda _: section, text) if _RESULTS_SECTION.search(text) else f"{text}\n{section}"
+    save_card(folder, metadata, with_section(text, "Results", _results_table(scored) if scored else "Not evaluated."))
+
+
+def with_section(text: str, heading: str, body: str) -> str:
+    """A card's text with this section replaced, or added at the end."""
+    section = f"## {heading}\n\n{body}\n\n"
+    text, found = re.subn(rf"(?ms)^## {heading}\n.*?(?=^## |\Z)", lambda _: section, text)
+    return text if found else f"{text}\n{section}"
+
+
+def save_card(folder: Path, metadata: Mapping[str, Any], text: str) -> None:
     with text_output(folder / CARD) as stream:
-        stream.write(f"---\n{ModelCardData(**metadata).to_yaml()}\n---\n\n{text.rstrip()}\n")
+        stream.write(f"---\n{CardData(**metadata).to_yaml()}\n---\n\n{text.strip()}\n")
 
 
 def _numbers(result: Result) -> dict[str, float]:
@@ -139,7 +159,9 @@ def _results_table(results: Sequence[Result]) -> str:
         + [_score_cell(result, key) for key in keys]
         for result in results
     ]
-    table = _table(["Set", "Split", "Labelled by", "Pairs", *(_SCORE_NAMES.get(key, key) for key in keys)], rows)
+    table = markdown_table(
+        ["Set", "Split", "Labelled by", "Pairs", *(_SCORE_NAMES.get(key, key) for key in keys)], rows
+    )
     has_intervals = any(key.endswith("_interval") for result in results for key in result.scores)
     return table + ("\n\nIn brackets: the 95% bootstrap interval." if has_intervals else "")
 
@@ -162,7 +184,7 @@ def _bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     def line(cells: Iterable[Any]) -> str:
         return "| " + " | ".join(" ".join(str(cell).split()).replace("|", r"\|") for cell in cells) + " |"
 

@@ -3,19 +3,21 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from types import ModuleType
 from typing import TextIO
 
 from hf_bilingual.alignment.formats import giza, jsonl, naacl, pharaoh, squad, table, vector
-from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Reading, zero_based
+from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Reading, spaceless_words, zero_based
+from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.json_records import looks_like_json
 from hf_bilingual.files.lines import Source, content_suffix, read_lines
-from hf_bilingual.files.tables import WORKBOOK_SUFFIXES
+from hf_bilingual.files.tables import WORKBOOK_SUFFIXES, Table
 
-__all__ = ["FORMATS", "LinkRow", "read_links", "write_links"]
+__all__ = ["FORMATS", "LinkRow", "copy_text", "detect_format", "read_links", "write_links"]
 
 FORMATS: dict[str, ModuleType] = {
     "jsonl": jsonl,
@@ -27,6 +29,7 @@ FORMATS: dict[str, ModuleType] = {
     "squad": squad,
 }
 _TELLING_LINES = 30
+_JSON_KEYS = {"jsonl": {"sure", "links"}, "squad": {"answer"}, "vector": set(vector.VECTOR_NAMES)}
 
 
 def read_links(
@@ -34,24 +37,32 @@ def read_links(
     *,
     format: str | None = None,
     text: Source | Sequence[Source] | None = None,
+    words: Sequence[WordPair] | None = None,
     index_base: int | None = None,
     vector_over: str = "src",
     encoding: str = "utf-8",
 ) -> Iterator[LinkRow]:
     """The rows of a file, whose format is told from its first lines unless it is named.
 
-    `text` has the sentences for a file of bare links: one file of pairs, or two parallel files. `index_base` is 0 or
-    1, where the format does not fix it or the file departs from it. `vector_over` is the side that vectors run over.
+    `text` has the sentences for a file of bare links: one file of pairs, or two parallel files; or else `words` has
+    them, already cut. `index_base` is 0 or 1, where the format does not fix it or the file departs from it.
+    `vector_over` is the side that alignment vectors run over.
     """
     if index_base not in (None, 0, 1) or vector_over not in SIDES:
         raise InputError("index_base is 0 or 1, and vector_over is src or tgt.")
     texts = [text] if isinstance(text, str | os.PathLike) else list(text or ())
     if len(texts) > 2:
         raise InputError("The text is one file of sentence pairs, or two parallel files.")
-    lines = None if content_suffix(source) in WORKBOOK_SUFFIXES else read_lines(source, encoding)
-    reading = Reading(source, lines, encoding, texts, index_base, vector_over)
-    module = _module(format) if format else _detect(reading)
+    reading = replace(_open(source, encoding), text=texts, words=words, index_base=index_base, vector_over=vector_over)
+    if not (format := format or _detect(reading)):
+        raise InputError(f"{reading.name} starts like none of the formats of links ({', '.join(FORMATS)}).")
+    module = _module(format)
     return zero_based(module.read(reading), module.BASE if index_base is None else index_base, reading)
+
+
+def detect_format(source: Source, encoding: str = "utf-8") -> str | None:
+    """The format that a file's first lines show; None if it holds no links."""
+    return _detect(_open(source, encoding))
 
 
 def write_links(
@@ -79,15 +90,30 @@ def write_links(
     return dropped
 
 
+def copy_text(rows: Iterable[LinkRow], stream: TextIO) -> Iterator[LinkRow]:
+    """Pass the rows on, writing their words as `src ||| tgt` lines for a format that holds only links."""
+    for number, row in enumerate(rows, 1):
+        sides = [spaceless_words(row, side) for side in SIDES]
+        if any(pharaoh.SEPARATOR in words for words in sides):
+            raise InputError(f"Sentence pair {number} has the word {pharaoh.SEPARATOR}, which such a line cannot hold.")
+        print(*sides[0], pharaoh.SEPARATOR, *sides[1], file=stream)
+        yield row
+
+
 def _module(name: str) -> ModuleType:
     if name not in FORMATS:
         raise InputError(f"{name!r} is not a format of links: choose from {', '.join(FORMATS)}.")
     return FORMATS[name]
 
 
-def _detect(reading: Reading) -> ModuleType:
+def _open(source: Source, encoding: str) -> Reading:
+    lines = None if content_suffix(source) in WORKBOOK_SUFFIXES else read_lines(source, encoding)
+    return Reading(source, lines, encoding)
+
+
+def _detect(reading: Reading) -> str | None:
     if reading.lines is None:
-        return table if reading.table(names=["s_sent", "t_sent"]).find(*vector.VECTOR_NAMES) is None else vector
+        return _table_format(reading.table())
     top = []
     for line in reading.lines:
         top.append(line)
@@ -96,24 +122,22 @@ def _detect(reading: Reading) -> ModuleType:
     top += islice(reading.lines, _TELLING_LINES)
     reading.lines = chain(top, reading.lines)
     texts = [text for _, text in top if text.strip()]
-    start = "\n".join(texts)
     if not texts:
-        return pharaoh
+        return "pharaoh"
     if looks_like_json(texts[0]):
-        keys = set(re.findall(r'(?<!\\)"(\w+)"\s*:', start))
-        if keys & {"sure", "links"}:
-            return jsonl
-        return squad if "answer" in keys else vector if keys & set(vector.VECTOR_NAMES) else jsonl
+        keys = set(re.findall(r'(?<!\\)"(\w+)"\s*:', "\n".join(texts)))
+        return next((name for name, telling in _JSON_KEYS.items() if keys & telling), None)
     if any(map(vector.looks_like, texts[:3])):
-        return vector
-    for module in (giza, naacl):
-        if module.looks_like(texts[0]):
-            return module
-    if pharaoh.SEPARATOR in texts[0] or all(map(pharaoh.looks_like, texts[0].split())):
-        return pharaoh
-    if re.search(r"\[[0-9]+(, ?[0-9]+)*\]\"?[\t,;]*$", start, re.MULTILINE) or "s_sent" in start.lower():
-        return table if re.search(r"[\t,;\"][0-9]+-[0-9]+", start) else vector
-    if any(separator in start for separator in "\t,;|"):
-        return table
-    first_line = next(number for number, text in top if text.strip())
-    raise reading.error(first_line, f"this is none of the formats of links ({', '.join(FORMATS)})")
+        return "vector"
+    for name in ("giza", "naacl", "pharaoh"):
+        if FORMATS[name].looks_like(texts[0]):
+            return name
+    return _table_format(replace(reading, lines=iter(top)).table())
+
+
+def _table_format(found: Table) -> str | None:
+    cells = [cell for row in found.first_rows for cell in row.cells]
+    if found.find(*table.LINK_NAMES) is not None or any(map(pharaoh.looks_like, cells)):
+        return "table"
+    has_vectors = any(vector.looks_like(str(cell)) for cell in cells) or found.find("s_sent") is not None
+    return "vector" if has_vectors else None

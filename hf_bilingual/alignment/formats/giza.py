@@ -4,13 +4,22 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, new_row, spaceless_words
+from hf_bilingual.alignment.formats.rows import (
+    SIDES,
+    LinkRow,
+    Parsed,
+    Reading,
+    Written,
+    new_row,
+    spaceless_words,
+    tokens,
+)
 from hf_bilingual.alignment.formats.vector import one_link_a_word
 
 BASE = 1
 
 _COMMENT = re.compile(r"\s*#\s*Sentence pair \(([0-9]+)\)", re.IGNORECASE)
-_WORD = re.compile(r"\s*(\S+)\s+\(\{((?:\s*[0-9]{1,9}\b)*+)\s*\}\)")
+_WORD = re.compile(r"\s*+(\S++)\s+\(\{((?:\s*[0-9]{1,9}\b)*+)\s*\}\)", re.ASCII)
 
 
 def looks_like(line: str) -> bool:
@@ -34,7 +43,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
         if source[end:].strip() or not words or words[0][1] != "NULL":
             raise reading.error(line, "expected `NULL ({ })`, then each word with its positions in `({ })`")
         links = [(i, int(j)) for i, word in enumerate(words[1:], base) for j in word[2].split()]
-        yield Parsed(line, {"id": heading[1]} | new_row([word[1] for word in words[1:]], target.split(), links))
+        yield Parsed(line, {"id": heading[1]} | new_row([word[1] for word in words[1:]], tokens(target), links))
 
 
 def write(row: LinkRow, number: int) -> Written:

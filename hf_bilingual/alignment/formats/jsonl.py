@@ -1,12 +1,12 @@
 """Our own format: JSON Lines with `src`, `tgt`, and either `sure` and `possible` or, as `align` writes, `links`."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hf_bilingual.alignment.formats import pharaoh
 from hf_bilingual.alignment.formats.rows import SIDES, Link, LinkRow, Parsed, Reading, Written, split_words
 from hf_bilingual.files.json_records import read_records
+from hf_bilingual.files.output import json_line
 
 BASE = 0
 FORMAT_VERSION = 1
@@ -18,7 +18,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
 
 def write(row: LinkRow, number: int) -> Written:
     present = {key: value for key, value in row.items() if value is not None}
-    return Written(json.dumps(present, ensure_ascii=False) + "\n")
+    return Written(json_line(present))
 
 
 def parse(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Parsed]:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hf_bilingual.alignment.formats.rows import INDEX, LinkRow, Parsed, Reading, Written, new_row, zero_based
+from hf_bilingual.alignment.formats.rows import INDEX, LinkRow, Parsed, Reading, Written, new_row, tokens, zero_based
 
 BASE = 1
 MAX_PAIRS_WITHOUT_LINKS = 100_000
@@ -20,7 +20,7 @@ def looks_like(line: str) -> bool:
 def read(reading: Reading) -> Iterator[Parsed]:
     """Links may come in any order, so the file is read whole."""
     base = BASE if reading.index_base is None else reading.index_base
-    words = dict(_numbered_sentences(reading)) if reading.text else {}
+    words = dict(_numbered_sentences(reading)) if reading.has_sentences else {}
     rows: dict[int, LinkRow] = defaultdict(new_row, {number: new_row(*pair) for number, pair in words.items()})
     first_lines: dict[int, int] = {}
     for line, text in reading.text_lines():
@@ -29,7 +29,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
         if not (found := _LINE.fullmatch(text)):
             raise reading.error(line, "expected a sentence number, two word positions, and perhaps S or P")
         number, link = int(found[1]), (int(found[2]), int(found[3]))
-        if reading.text and number not in words:
+        if reading.has_sentences and number not in words:
             raise reading.error(line, f"the text has no sentence pair {number}")
         first_lines.setdefault(number, line)
         row = rows[number]
@@ -37,7 +37,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
             # Checked now, while its line is known.
             list(zero_based([Parsed(line, new_row(row["src"], row["tgt"], [link]))], base, reading))
             row["possible" if found[4] in ("p", "P") else "sure"].append(link)
-    numbers = list(words) if reading.text else range(min(1, *rows, 1), max(rows, default=0) + 1)
+    numbers = list(words) if reading.has_sentences else range(0 if 0 in rows else 1, max(rows, default=0) + 1)
     if len(numbers) - len(rows) > MAX_PAIRS_WITHOUT_LINKS:
         raise reading.error(first_lines[max(rows)], f"sentence number {max(rows)} is far beyond the others")
     return (Parsed(first_lines.get(number, 0), rows[number]) for number in numbers)
@@ -57,6 +57,6 @@ def _numbered_sentences(reading: Reading) -> Iterator[tuple[int, list[list[str]]
             if any(pair):
                 yield place, list(pair)
         elif int(src[1]) == int(tgt[1]):
-            yield int(src[1]), [src[2].split(), tgt[2].split()]
+            yield int(src[1]), [tokens(src[2]), tokens(tgt[2])]
         else:
             raise reading.error(place, f"the text pairs sentence {src[1]} with sentence {tgt[1]}")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from hf_bilingual.alignment.formats.rows import INDEX, Link, LinkRow, Parsed, Reading, Written, new_row
+from hf_bilingual.alignment.formats.rows import INDEX, Link, LinkRow, Parsed, Reading, Written, new_row, tokens
 
 BASE = None
 SEPARATOR = "|||"
@@ -13,8 +13,9 @@ _LINK = re.compile(rf"({INDEX})([-p?])({INDEX})(?:-([sp]))?", re.IGNORECASE)
 
 
 def looks_like(cell: object) -> bool:
-    """Whether the cell starts with a link."""
-    return isinstance(cell, str) and any(map(_LINK.fullmatch, _tokens(cell)[:1]))
+    """Whether a cell or a line is links, with or without its sentences before them."""
+    links = _link_texts(str(cell).rpartition(SEPARATOR)[2])
+    return all(map(_LINK.fullmatch, links)) if links else str(cell).count(SEPARATOR) == 2
 
 
 def read(reading: Reading) -> Iterator[Parsed]:
@@ -29,7 +30,7 @@ def parse(text: str, line: int, reading: Reading) -> tuple[list[Link], list[Link
     """The sure and the possible links."""
     sure: list[Link] = []
     possible: list[Link] = []
-    for token in _tokens(text):
+    for token in _link_texts(text):
         if not (link := _LINK.fullmatch(token)):
             raise reading.error(line, f"{token[:40]!r} is not a link such as 0-1, or 0p1 for a possible one")
         is_sure = link[2] == "-" and link[4] not in ("p", "P")
@@ -42,7 +43,7 @@ def spell(row: LinkRow) -> str:
     return " ".join(f"{i}{mark}{j}" for i, j, mark in sorted(marked))
 
 
-def _tokens(text: str) -> list[str]:
+def _link_texts(text: str) -> list[str]:
     return unicodedata.normalize("NFKC", text).replace("–", "-").split()
 
 
@@ -52,4 +53,4 @@ def _row(text: str, line: int, reading: Reading) -> LinkRow:
     parts = text.split(SEPARATOR)
     if len(parts) != 3:
         raise reading.error(line, f"expected source {SEPARATOR} target {SEPARATOR} links")
-    return new_row(parts[0].split(), parts[1].split(), *parse(parts[2], line, reading))
+    return new_row(tokens(parts[0]), tokens(parts[1]), *parse(parts[2], line, reading))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
+from hf_bilingual.alignment.pairs import read_pairs
+from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source, source_name
 from hf_bilingual.files.tables import Table, read_table
@@ -39,6 +41,7 @@ class Reading:
     lines: Iterator[tuple[int, str]] | None
     encoding: str = "utf-8"
     text: Sequence[Source] = ()
+    words: Sequence[WordPair] | None = None
     index_base: int | None = None
     vector_over: str = "src"
 
@@ -49,31 +52,36 @@ class Reading:
     def error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {cause}.")
 
+    @property
+    def has_sentences(self) -> bool:
+        return bool(self.text) or self.words is not None
+
     def text_lines(self) -> Iterator[tuple[int, str]]:
         if self.lines is None:
             raise InputError(f"{self.name} is a workbook, and this format is plain text.")
         return self.lines
 
-    def table(self, names: Iterable[str] = ()) -> Table:
-        return read_table(self.source, encoding=self.encoding, lines=self.lines, names=names)
+    def table(self) -> Table:
+        return read_table(self.source, encoding=self.encoding, lines=self.lines)
 
     def sentences(self) -> Iterator[tuple[Any, Any]]:
-        """The words of each pair in the `text` files."""
-        from hf_bilingual.alignment.pairs import read_pairs
-
+        """The words of each pair."""
+        if self.words is not None:
+            return iter(self.words)
         first, *second = self.text
         pairs = read_pairs(first, second[0] if second else None, tokenized=True, encoding=self.encoding)
         return ((pair.src, pair.tgt) for pair in pairs)
 
     def with_words(self, parsed: Iterable[Parsed]) -> Iterator[Parsed]:
-        """Join each row to its pair in the `text` files, if there are any. Blank lines at an end do not count."""
-        if not self.text:
+        """Give each row that lacks words those of its sentence pair. Blank lines at an end do not count."""
+        if not self.has_sentences:
             yield from parsed
             return
-        text = " and ".join(map(source_name, self.text))
+        text = " and ".join(map(source_name, self.text)) or "the reference"
         for count, (item, words) in enumerate(zip_longest(parsed, self.sentences()), 1):
             if item and words:
-                yield Parsed(item.line, item.row | dict(zip(SIDES, words, strict=True)))
+                own = item.row["src"] is not None
+                yield item if own else Parsed(item.line, item.row | dict(zip(SIDES, words, strict=True)))
             elif item and (item.row["sure"] or item.row["possible"]):
                 raise self.error(item.line, f"there is no sentence pair {count} in {text}")
             elif words and any(words):
@@ -84,10 +92,15 @@ def new_row(src: Any = None, tgt: Any = None, sure: Iterable[Link] = (), possibl
     return {"src": src, "tgt": tgt, "sure": list(sure), "possible": list(possible)}
 
 
+def tokens(sentence: str) -> list[str]:
+    """Only ASCII spaces part words, as in the field's tools: KFTT has the ideographic space as a word."""
+    return [word for word in sentence.replace("\t", " ").split(" ") if word]
+
+
 def split_words(sentence: Any) -> list[str] | None:
     """The words of a list, or of a sentence cut by spaces; None if it is neither."""
     if isinstance(sentence, str):
-        return sentence.split()
+        return tokens(sentence)
     return sentence if isinstance(sentence, list) and all(isinstance(word, str) for word in sentence) else None
 
 
@@ -110,7 +123,10 @@ def zero_based(parsed: Iterable[Parsed], base: int | None, reading: Reading) -> 
             yield from (_checked(held, base, reason, reading) for held in waiting)
             waiting.clear()
     if any(_links(item.row) for item in waiting) and not any(_outside(item.row, 0) for item in waiting):
-        raise InputError(f"{reading.name} does not show whether it counts words from 0 or 1: state its index base.")
+        raise InputError(
+            f"{reading.name} does not show whether it counts words from 0 or 1: state its index base "
+            "(--index-base, or --predictions-index-base for predictions)."
+        )
     yield from (_checked(held, 1, "", reading) for held in waiting)
 
 

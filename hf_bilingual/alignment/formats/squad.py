@@ -4,15 +4,24 @@
 for null. The links of a pair are those of all its records, in both directions.
 """
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, new_row, spaceless_words
+from hf_bilingual.alignment.formats.rows import (
+    SIDES,
+    LinkRow,
+    Parsed,
+    Reading,
+    Written,
+    new_row,
+    spaceless_words,
+    tokens,
+)
 from hf_bilingual.alignment.span.questions import MARKER, Answer, answer_spans, marked_question
 from hf_bilingual.files.json_records import read_records
+from hf_bilingual.files.output import json_line
 from hf_bilingual.text import detect_language
 
 BASE = 1
@@ -28,7 +37,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
     times_asked: Counter[tuple[_Words, _Words, int]] = Counter()
     for line, record in _records(reading):
         asked, marked = _question(record, line, reading)
-        context = tuple(record["t_sent"].split())
+        context = tuple(tokens(record["t_sent"]))
         # A word that is asked again belongs to another copy of the pair.
         copy = times_asked[asked, context, marked.start]
         times_asked[asked, context, marked.start] += 1
@@ -49,7 +58,7 @@ def write(row: LinkRow, number: int) -> Written:
         for word, record in enumerate(records)
         if record["answer"]
     }
-    text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    text = "".join(map(json_line, records))
     return Written(text, len(row["sure"]) + len(row.get("possible", ())) - len(held))
 
 
@@ -93,7 +102,7 @@ def _question(record: dict[str, Any], line: int, reading: Reading) -> tuple[_Wor
     parts = record["s_sent"].split(MARKER)
     if len(parts) != 3 or not parts[1].strip():
         raise reading.error(line, f"s_sent should have one word between two {MARKER}")
-    before, marked, after = (part.split() for part in parts)
+    before, marked, after = map(tokens, parts)
     return (*before, *marked, *after), range(len(before), len(before) + len(marked))
 
 
@@ -104,7 +113,9 @@ def _answer(record: dict[str, Any], words: int, line: int, reading: Reading) -> 
     if not re.fullmatch(r"-1|[0-9]{1,9}", answer):
         raise reading.error(line, f"the answer should be a word's position, but is {record['answer']!r}")
     if answer == "-1" and reading.index_base is None:
-        raise reading.error(line, "null is not written as 0, so answers may count from 0: state the index base")
+        raise reading.error(
+            line, "null is not written as 0, so answers may count from 0: state the base (--index-base)"
+        )
     if int(answer) - base >= words:
         raise reading.error(line, f"there is no word {answer} in a t_sent of {words} words (words count from {base})")
     return int(answer) if int(answer) >= base else None

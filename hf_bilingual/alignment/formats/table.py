@@ -3,11 +3,22 @@
 from collections.abc import Iterator
 
 from hf_bilingual.alignment.formats import pharaoh
-from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, new_row, spaceless_words
+from hf_bilingual.alignment.formats.rows import (
+    SIDES,
+    LinkRow,
+    Parsed,
+    Reading,
+    Written,
+    new_row,
+    spaceless_words,
+    tokens,
+)
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.delimited import tsv_line
 from hf_bilingual.files.tables import Table, parse_number
 
 BASE = None
+LINK_NAMES = ("links", "sure", "alignment", "alignments")
 HEADER = "src\ttgt\tlinks\n"
 
 
@@ -20,7 +31,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
     languages = {f"{side}_lang": table.languages.get(index) for side, index in zip(SIDES, (src, tgt), strict=True)}
     for line, cells in table:
         row = new_row(
-            str(cells[src]).split(), str(cells[tgt]).split(), *pharaoh.parse(str(cells[links]), line, reading)
+            tokens(str(cells[src])), tokens(str(cells[tgt])), *pharaoh.parse(str(cells[links]), line, reading)
         )
         if possible is not None:
             row["possible"] += [link for kind in pharaoh.parse(str(cells[possible]), line, reading) for link in kind]
@@ -29,13 +40,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
 
 
 def write(row: LinkRow, number: int) -> Written:
-    # Quoted like this, a sentence reads the same in a spreadsheet and here.
-    sentences = [" ".join(spaceless_words(row, side)) for side in SIDES]
-    cells = ['"' + text.replace('"', '""') + '"' if '"' in text else text for text in sentences]
-    # A spreadsheet would run `=1+1` and make a date of `1-2`; after a space, both stay text.
-    cells = [f" {cell}" if cell.lstrip('"')[:1] in tuple("=+-@") else cell for cell in cells]
-    links = pharaoh.spell(row)
-    return Written("\t".join([*cells, links if " " in links or not links else f" {links}"]) + "\n")
+    return Written(tsv_line([*(" ".join(spaceless_words(row, side)) for side in SIDES), pharaoh.spell(row)]))
 
 
 def _columns(table: Table) -> tuple[int, int, int]:
@@ -43,7 +48,7 @@ def _columns(table: Table) -> tuple[int, int, int]:
         return [row.cells[index] for row in table.first_rows if row.cells[index]]
 
     linked = [index for index in table.columns if cells(index) and all(map(pharaoh.looks_like, cells(index)))]
-    links = table.find("links", "sure", "alignment", "alignments")
+    links = table.find(*LINK_NAMES)
     links = linked[0] if links is None and len(linked) == 1 else links
     src, tgt = table.find("src", "source", "s_sent"), table.find("tgt", "target", "trg", "t_sent")
     texts = list(table.languages) or [

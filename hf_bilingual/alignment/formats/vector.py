@@ -99,7 +99,7 @@ def _block_fields(reading: Reading) -> _Fields:
 
 
 def _table_fields(reading: Reading) -> _Fields:
-    table = reading.table(names=["s_sent", "t_sent"])
+    table = reading.table()
     named = [table.find("s_sent", "src", "source"), table.find("t_sent", "tgt", "target"), table.find(*VECTOR_NAMES)]
     columns = [index for index in named if index is not None] if table.header else table.columns
     if len(columns) != len(FIELDS):

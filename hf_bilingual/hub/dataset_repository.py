@@ -1,0 +1,127 @@
+"""Write a dataset as a repository folder that `datasets.load_dataset` opens and `publish` uploads."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import Any
+
+from datasets import DatasetDict, Features, List, Value
+from huggingface_hub import DatasetCard
+from pyarrow import Table, parquet
+
+from hf_bilingual.alignment.formats import LinkRow, squad
+from hf_bilingual.data.sources import FORMAT_VERSION, VERSION_KEY
+from hf_bilingual.errors import InputError
+from hf_bilingual.files.lines import Source
+from hf_bilingual.files.output import staged_folder
+from hf_bilingual.hub.cards import CARD, markdown_table, save_card, with_section
+
+_RECORDS_AT_ONCE = 50_000
+_COLUMNS = {
+    "links": "`src` and `tgt` are the words of a sentence pair. `sure` and `possible` are 0-based "
+    "`[source word, target word]` links; `possible` holds those that are not sure.",
+    "pairs": "`score` rates how alike `word1`, of the language `lang1`, and `word2`, of `lang2`, are.",
+}
+_SQUAD_COLUMNS = (
+    " The `squad` config has a question for each word: `answer` is a position in `t_sent`, from 1, with 0 for null."
+)
+_TO_FILL_IN = "Not stated."
+
+
+def save_dataset(dataset: DatasetDict, folder: Source, *, with_squad: bool = False) -> None:
+    """Save what `load_alignments` or `load_rated_pairs` gave. `with_squad` adds the SQuAD-style config.
+
+    Saving over an earlier one keeps what its owner has written in the card.
+    """
+    for split, rows in dataset.items():
+        if not re.fullmatch(r"\w+", split) or not len(rows):
+            raise InputError(f"The split {split!r} needs at least one row, and a name of letters and digits.")
+    first = next(iter(dataset.values()))
+    config = "links" if "sure" in first.features else "pairs"
+    if with_squad and config != "links":
+        raise InputError("Only word links have a SQuAD-style config.")
+    metadata, text = _earlier_card(Path(folder)) or _new_card(dataset, config, Path(folder).resolve().name)
+    features = {config: first.features} | ({"squad": _squad_features(first.features)} if with_squad else {})
+    metadata["configs"] = [
+        {"config_name": name, "data_files": [{"split": split, "path": f"{name}/{split}.parquet"} for split in dataset]}
+        | ({"default": True} if name == config else {})
+        for name in features
+    ]
+    metadata["dataset_info"] = [
+        {"config_name": name, "features": columns._to_yaml_list()} for name, columns in features.items()
+    ]
+    text = with_section(text, "Columns", _COLUMNS[config] + _SQUAD_COLUMNS * with_squad)
+    text = with_section(text, "Splits", markdown_table(["Split", "Rows"], dataset.num_rows.items()))
+    with staged_folder(folder) as draft:
+        for name in features:
+            (draft / name).mkdir()
+        for split, rows in dataset.items():
+            parquet.write_table(rows.with_format("arrow")[:], draft / config / f"{split}.parquet")
+            if with_squad:
+                _write_squad(rows, features["squad"], draft / "squad" / f"{split}.parquet")
+        save_card(draft, with_checksums(metadata, draft), text)
+
+
+def with_checksums(metadata: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """`load_dataset` caches a folder by its name and its card alone, so the card must change when the data does."""
+
+    def checksum(config: dict[str, Any]) -> str:
+        digest = hashlib.sha256()
+        for entry in config["data_files"]:
+            digest.update((folder / entry["path"]).read_bytes())
+        return f"data checksum {digest.hexdigest()[:16]}"
+
+    return metadata | {"configs": [config | {"description": checksum(config)} for config in metadata["configs"]]}
+
+
+def _squad_features(columns: Iterable[str]) -> Features:
+    """The paper's fields, with the tags that these columns of links allow, and SQuAD 2.0's `answers`."""
+    tags = [tag for tag in squad.TAGS if any(column.endswith(f"_{tag}") for column in columns)]
+    text = Value("string")
+    return Features(
+        dict.fromkeys(["id", "t_sent", "s_sent", "s_word"], text)
+        | {"answer": Value("int32"), "answers": {"text": List(text), "answer_start": List(Value("int32"))}}
+        | {f"{side}_{tag}": text for side in "ts" for tag in tags}
+    )
+
+
+def _write_squad(rows: Iterable[LinkRow], features: Features, path: Path) -> None:
+    records = squad_records(rows)
+    with parquet.ParquetWriter(
+        path, features.arrow_schema, compression="zstd", compression_level=9, use_dictionary=False
+    ) as writer:
+        while batch := list(islice(records, _RECORDS_AT_ONCE)):
+            writer.write_table(Table.from_pylist(batch, features.arrow_schema))
+
+
+def squad_records(rows: Iterable[LinkRow]) -> Iterator[dict[str, Any]]:
+    """The rows of the `squad` config."""
+    for number, row in enumerate(rows, 1):
+        for record, span in squad.questions(row, number):
+            answers: dict[str, list[Any]] = {"text": [], "answer_start": []}
+            if span:
+                words = record["t_sent"].split(" ")
+                starts = [0, *accumulate(len(word) + 1 for word in words)]
+                answers = {"text": [" ".join(words[span[0] : span[1] + 1])], "answer_start": [starts[span[0]]]}
+            yield record | {"answers": answers}
+
+
+def _earlier_card(folder: Path) -> tuple[dict[str, Any], str] | None:
+    if not (folder / CARD).exists():
+        return None
+    if VERSION_KEY not in (folder / CARD).read_text("utf-8", errors="replace"):
+        raise InputError(f"{folder} has a {CARD} of something else; choose another folder.")
+    card = DatasetCard.load(folder / CARD)
+    return card.data.to_dict(), card.text
+
+
+def _new_card(dataset: DatasetDict, config: str, name: str) -> tuple[dict[str, Any], str]:
+    first = next(iter(dataset.values()))
+    columns = [column for column in ("src_lang", "tgt_lang", "lang1", "lang2") if column in first.features]
+    languages = sorted({code for column in columns for code in first.unique(column)} - {None, "und"})
+    task = "word-alignment" if config == "links" else "word-similarity"
+    metadata = {"language": languages or None, "tags": [task], VERSION_KEY: FORMAT_VERSION}
+    unknown = ["Source", "Labelled by", "Licence", "Limits", "Citation"]
+    return metadata, f"# {name}\n" + "".join(f"\n## {heading}\n\n{_TO_FILL_IN}\n" for heading in unknown)

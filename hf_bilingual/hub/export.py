@@ -1,0 +1,138 @@
+"""Lay out a model, a dataset, a metric or the Space exactly as its repository holds it."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterable
+from importlib import metadata, resources
+from pathlib import Path
+
+from hf_bilingual.data.bundled_sets import DATASETS, IN_PACKAGE, dataset_folder
+from hf_bilingual.data.sources import declared_configs
+from hf_bilingual.errors import InputError, ModelError
+from hf_bilingual.files.lines import Source
+from hf_bilingual.hub.cards import CARD, ensure_card
+from hf_bilingual.metrics import METRICS, metric_path
+from hf_bilingual.model_folder import BUNDLED, read_config
+
+SPACE = "space"
+DISTRIBUTION = "hf-bilingual"
+
+# Named one by one: a run's folder may also hold checkpoints, logs, and its owner's data.
+_MODEL_FILES = (
+    CARD,
+    "config.json",
+    "tokenizer.json",
+    "model.safetensors",
+    "model-*-of-*.safetensors",
+    "model.safetensors.index.json",
+)
+_DATASET_DOCUMENTS = (CARD, "GUIDELINE.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
+_CODE_SUFFIXES = (".py", ".typed", ".md", ".js", ".css", ".html", ".svg")
+
+
+def export(artifact: Source, folder: Path, repo_name: str) -> str:
+    """Write the artifact's own files into an empty folder, and return the type of its repository.
+
+    `artifact` is a model or dataset folder, the name of a bundled model, dataset or metric, or `space`.
+    """
+    name = artifact if isinstance(artifact, str) else None
+    if name == SPACE:
+        _export_space(folder)
+        return "space"
+    if name in METRICS:
+        _export_metric(name, folder, repo_name)
+        return "space"
+    source = {**_bundled_models(), **{key: dataset_folder(key) for key in DATASETS}}.get(name or "") or Path(artifact)
+    if (source / "config.json").is_file():
+        _export_model(source, folder)
+        return "model"
+    if declared_configs(source):
+        _export_dataset(source, folder)
+        return "dataset"
+    names = ", ".join([*_bundled_models(), *DATASETS, *METRICS, SPACE])
+    raise InputError(
+        f"{artifact} is not a model folder, a dataset folder (`convert --to dataset` makes one) or one of {names}."
+    )
+
+
+def _bundled_models() -> dict[str, Path]:
+    return {config.parent.name: config.parent for config in sorted(BUNDLED.glob("*/config.json"))}
+
+
+def _export_model(source: Path, folder: Path) -> None:
+    from safetensors import SafetensorError, safe_open
+
+    config = read_config(source)
+    _copy(source, [file for pattern in _MODEL_FILES for file in source.glob(pattern)], folder)
+    try:
+        for weights in list(folder.glob("*.safetensors")) or [folder / "model.safetensors"]:
+            with safe_open(weights, "numpy"):  # Opening checks the file.
+                pass
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"The weights in {source} are missing or damaged.") from error
+    for key in ("base_model", "encoder"):
+        if isinstance(base := config.get(key), str) and (Path(base).is_absolute() or Path(base).is_dir()):
+            if not (folder / "tokenizer.json").exists():
+                raise ModelError(
+                    f"{source} needs the encoder in the local folder {base}, so it would not load elsewhere: "
+                    f"put that encoder's Hub id in config.json, as {key}."
+                )
+            text = json.dumps(config | {key: Path(base).name}, indent=2)
+            (folder / "config.json").write_text(text + "\n", "utf-8")
+    ensure_card(folder)
+
+
+def _export_dataset(source: Path, folder: Path) -> None:
+    data = [file for config in declared_configs(source) for files in config.values() for file in files]
+    _copy(source, [*data, *(source / name for name in _DATASET_DOCUMENTS)], folder)
+
+
+def _export_metric(name: str, folder: Path, repo_name: str) -> None:
+    script = Path(metric_path(name))
+    imported = re.findall(r"^from \.(\w+) import", script.read_text("utf-8"), re.MULTILINE)
+    if repo_name in (*imported, "app", "evaluate", "datasets", "gradio", "numpy") or "." in repo_name:
+        raise InputError(f"A metric's repository cannot be called {repo_name!r}: its module takes the same name.")
+    _copy(script.parent, [script.with_stem(module) for module in imported], folder)
+    # `evaluate` looks for a file named after the repository.
+    shutil.copyfile(script, folder / f"{repo_name}.py")
+    shutil.copyfile(script.with_suffix(".md"), folder / CARD)
+    shutil.copyfile(script.with_stem("space_app"), folder / "app.py")
+    needed = [line for line in _requirements("train") if re.match(r"(datasets|evaluate)\b", line)]
+    (folder / "requirements.txt").write_text("\n".join(needed) + "\n", "utf-8")
+
+
+def _export_space(folder: Path) -> None:
+    """A Space installs its requirements before it has its files, so the package goes beside the app as source."""
+    app, package = Path(str(resources.files("spaces_app"))), BUNDLED.parent
+    _copy(app, [file for file in _code(app) if file != app / "__init__.py"], folder)
+    _copy(package, _code(package), folder / package.name)
+    for name, model in _bundled_models().items():
+        _export_model(model, folder / package.name / BUNDLED.name / name)
+    for name in DATASETS:
+        _export_dataset(dataset_folder(name), folder / package.name / IN_PACKAGE / name)
+    for file in metadata.files(DISTRIBUTION) or ():
+        if file.parent.name == "licenses":
+            (folder / file.name).write_bytes(file.read_binary())
+    own = (app / "requirements.txt").read_text("utf-8").splitlines()
+    (folder / "requirements.txt").write_text("\n".join([*own, *_requirements()]) + "\n", "utf-8")
+
+
+def _requirements(extra: str | None = None) -> list[str]:
+    """What the installed package requires, or else what one of its extras adds."""
+    lines = metadata.requires(DISTRIBUTION) or []
+    if extra:
+        return [line.partition(";")[0].strip() for line in lines if re.search(rf"extra == .{extra}.", line)]
+    return [line for line in lines if "extra ==" not in line]
+
+
+def _code(package: Path) -> list[Path]:
+    files = (file.relative_to(package) for file in package.rglob("*") if file.suffix in _CODE_SUFFIXES)
+    return [package / file for file in files if not any(part.startswith(".") for part in file.parts)]
+
+
+def _copy(root: Path, files: Iterable[Path], folder: Path) -> None:
+    for file in filter(Path.is_file, files):
+        target = folder / file.relative_to(root)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target)

@@ -1,0 +1,64 @@
+"""The `evaluate` module for word alignment. `evaluate` reads its imports by line, and copies each relative one."""
+
+from typing import Any
+
+import datasets
+import evaluate
+
+from .bootstrap import VERSION
+from .links import alignment_scores
+
+_INPUTS = """
+Args:
+    predictions: for each sentence pair, its 0-based [source word, target word] links.
+    references: for each pair, {"sure": links, "possible": links}, or just the sure links.
+    resamples: of the bootstrap (1000); 0 leaves out the intervals and the signature.
+    seed: of the bootstrap (0).
+Returns:
+    precision, recall, f1, aer, strict_precision and strict_f1, from 0 to 1, each with NAME_interval; pairs; signature.
+"""
+_CITATION = """@article{och-ney-2003-systematic,
+  author = {Och, Franz Josef and Ney, Hermann},
+  title = {A Systematic Comparison of Various Statistical Alignment Models},
+  journal = {Computational Linguistics},
+  volume = {29},
+  year = {2003}
+}"""
+
+
+class WordAlignment(evaluate.Metric):
+    example = {  # noqa: RUF012
+        "predictions": [[[0, 0], [1, 1]], [[0, 1]]],
+        "references": [{"sure": [[0, 0]], "possible": [[1, 1]]}, {"sure": [[0, 1], [1, 0]], "possible": []}],
+    }
+
+    def _info(self) -> evaluate.MetricInfo:
+        links = datasets.List(datasets.List(datasets.Value("int32")))
+        return evaluate.MetricInfo(
+            description=f"Precision, recall, F1 and alignment error rate of word links (version {VERSION}).",
+            citation=_CITATION,
+            inputs_description=_INPUTS,
+            features=datasets.Features({"predictions": links, "references": {"sure": links, "possible": links}}),
+        )
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None, **kwargs: Any) -> None:
+        """Add several sentence pairs."""
+        super().add_batch(predictions=predictions, references=[_reference(pair) for pair in references], **kwargs)
+
+    def add(self, *, prediction: Any = None, reference: Any = None, **kwargs: Any) -> None:
+        """Add one sentence pair."""
+        self.add_batch(
+            predictions=[kwargs.get("predictions", prediction)], references=[kwargs.get("references", reference)]
+        )
+
+    def _compute(self, predictions: Any, references: Any, resamples: int = 1000, seed: int = 0) -> dict[str, Any]:
+        pairs = [_reference(pair) for pair in references]
+        sure, possible = [pair["sure"] for pair in pairs], [pair["possible"] for pair in pairs]
+        return alignment_scores(list(predictions), sure, possible, resamples=resamples, seed=seed)
+
+
+def _reference(pair: Any) -> dict[str, Any]:
+    """A whole row of a dataset will do, and so will bare links."""
+    if isinstance(pair, dict):
+        return {"sure": pair["sure"], "possible": pair.get("possible") or []}
+    return {"sure": pair, "possible": []}

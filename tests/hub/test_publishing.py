@@ -1,0 +1,133 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from hf_bilingual import Aligner, BilingualError, WordSimilarity
+from hf_bilingual.cli import main
+from hf_bilingual.data import DATASETS, dataset_folder, load_alignments
+from hf_bilingual.hub.dataset_repository import save_dataset
+from hf_bilingual.hub.publishing import publish
+from hf_bilingual.model_folder import BUNDLED
+
+MODELS = sorted(config.parent.name for config in BUNDLED.glob("*/config.json"))
+PAIR = ("私は本を読みます。", "Tôi đọc sách.")
+
+
+def files(folder):
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def in_new_process(code, environment, cwd=None):
+    done = subprocess.run([sys.executable, "-c", code], env=environment, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_models_load_by_id(hub):
+    aligner, words = Aligner.from_pretrained("fast", precision="fp32"), WordSimilarity.from_pretrained("mapping")
+    assert aligner.push_to_hub("aligner").endswith("/alice/aligner")
+    words.push_to_hub("team/words")
+    assert all(repository.private for repository in hub.repositories.values())
+    code = f"""
+import json, hf_bilingual
+from transformers import pipeline
+hf_bilingual.register()
+print(json.dumps([
+    pipeline("word-alignment", model="alice/aligner", precision="fp32")(*{PAIR})["links"],
+    pipeline("word-similarity", model="team/words")("dog", "chó")["score"],
+    hf_bilingual.Aligner.from_pretrained("alice/aligner", precision="fp32").align(*{PAIR}).links,
+    hf_bilingual.WordSimilarity.from_pretrained("team/words").similarity("dog", "chó"),
+]))"""
+    expected = [aligner.align(*PAIR).to_dict()["links"], pytest.approx(words.similarity("dog", "chó"), abs=1e-6)]
+    assert in_new_process(code, hub.environment) == expected * 2
+
+
+def test_datasets_and_metrics_load_by_id_without_the_package(hub, tmp_path):
+    save_dataset(load_alignments({"test": dataset_folder("javi-align") / "links" / "test.jsonl"}), tmp_path / "own")
+    for artifact, name in [("javi-align", "links"), ("vesim400", "pairs"), (tmp_path / "own", "own")]:
+        publish(artifact, name)
+    publish("word_alignment", "my-aer", private=False)
+    publish("word_similarity", "rho")
+    code = """
+import json, sys, evaluate
+from datasets import load_dataset
+links = load_dataset("alice/links", split="test")
+scores = load_dataset("alice/pairs", split="test")["score"]
+found = [
+    load_dataset("alice/own", split="test")["sure"] == links["sure"],
+    next(iter(load_dataset("alice/links", "squad", split="test", streaming=True)))["s_word"],
+    evaluate.load("alice/my-aer").compute(predictions=links["sure"], references=links)["aer"],
+    evaluate.load("alice/rho").compute(predictions=scores, references=scores)["pairs"],
+    "hf_bilingual" in sys.modules,
+]
+from hf_bilingual.data import load_alignments
+print(json.dumps([*found, len(load_alignments("alice/own", split="test"))]))"""
+    assert in_new_process(code, hub.environment) == [True, "妹", 0, 24, False, 343]
+
+
+@pytest.mark.parametrize("name", [*MODELS, *DATASETS])
+def test_a_bundled_artifact_is_published_whole(tmp_path, name):
+    publish(name, "name", dry_run=tmp_path)
+    assert files(tmp_path) == files(BUNDLED / name if name in MODELS else dataset_folder(name))
+
+
+@pytest.mark.parametrize("source", [BUNDLED / "fast", dataset_folder("vesim400")], ids=["model", "dataset"])
+def test_only_its_own_files_go_and_the_dry_run_shows_them(hub, tmp_path, source):
+    run = shutil.copytree(source, tmp_path / "run")
+    for private in (".env", "notes.txt", "train.json", "other.tsv", "checkpoint-1/model.safetensors"):
+        (run / private).parent.mkdir(exist_ok=True)
+        (run / private).write_text("private")
+    assert main(["publish", str(run), "name", "--dry-run", str(tmp_path / "dry")]) == 0
+    assert not hub.repositories
+    assert main(["publish", str(run), "name"]) == 0
+    (repository,) = hub.repositories.values()
+    assert repository.files == files(tmp_path / "dry") == files(source)
+
+
+def test_a_private_upload_never_goes_to_a_public_repository(hub):
+    publish("vesim400", "name", private=False)
+    with pytest.raises(BilingualError, match="already exists and is public"):
+        publish("envi-sim400", "name")
+    assert hub.repositories["datasets", "alice/name"].files == files(dataset_folder("vesim400"))
+
+
+@pytest.mark.parametrize("token", ["hf_wrongwrong", "hf_wrong\x00wrong"])
+def test_a_token_is_never_printed(hub, token):
+    with pytest.raises(BilingualError, match="Cannot publish") as raised:
+        publish("vesim400", "name", token=token)
+    assert "wrong" not in str(raised.value)
+    assert raised.value.__cause__ is None
+
+
+def test_what_would_not_load_is_not_published(tmp_path):
+    model = shutil.copytree(BUNDLED / "fast", tmp_path / "model")
+    config = json.loads((model / "config.json").read_text())
+    for change, message in [({"format_version": 2}, "format version 2"), ({"base_model": str(tmp_path)}, "local")]:
+        (model / "config.json").write_text(json.dumps(config | change))
+        with pytest.raises(BilingualError, match=message):
+            publish(model, "name", dry_run=tmp_path / "dry")
+    (model / "model.safetensors").write_bytes(b"cut")
+    with pytest.raises(BilingualError, match="missing or damaged"):
+        publish(model, "name", dry_run=tmp_path / "dry")
+    with pytest.raises(BilingualError, match="is not a model folder"):
+        publish(tmp_path, "name", dry_run=tmp_path / "dry")
+    assert not (tmp_path / "dry").exists()
+
+
+def test_the_space_carries_its_own_package_and_data(tmp_path):
+    publish("space", "name", dry_run=tmp_path)
+    requirements = (tmp_path / "requirements.txt").read_text().splitlines()
+    assert {"gradio", "torch", "fugashi"} <= {line.partition(">")[0] for line in requirements}
+    assert not any(line.startswith("hf-bilingual") for line in requirements)
+    assert {"app.py", "README.md", "LICENSE"} <= files(tmp_path).keys()
+    assert not [name for name in files(tmp_path) if "__pycache__" in name]
+    code = """
+import json, hf_bilingual
+from hf_bilingual.data import dataset_folder
+print(json.dumps([str(dataset_folder("vesim400")), hf_bilingual.Aligner.bundled_names()]))"""
+    folder, names = in_new_process(code, os.environ, cwd=tmp_path)
+    assert (folder, names) == (str(tmp_path / "hf_bilingual/data/bundled/vesim400"), Aligner.bundled_names())
