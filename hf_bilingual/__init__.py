@@ -7,7 +7,9 @@ from hf_bilingual._lazy import lazy_names
 if TYPE_CHECKING:
     from hf_bilingual.alignment.aligner import Aligner
     from hf_bilingual.alignment.drawing import to_html, to_svg
+    from hf_bilingual.alignment.lexicon import extract_lexicon
     from hf_bilingual.alignment.pairs import PairRow, read_pairs
+    from hf_bilingual.alignment.projection import project_spans
     from hf_bilingual.alignment.result import Alignment
     from hf_bilingual.errors import BilingualError, InputError, ModelError
     from hf_bilingual.hub.registration import register
@@ -23,6 +25,8 @@ __all__ = [
     "PairRow",
     "Word",
     "WordSimilarity",
+    "extract_lexicon",
+    "project_spans",
     "read_pairs",
     "register",
     "to_html",
@@ -39,6 +43,8 @@ __getattr__ = lazy_names(
     PairRow="alignment.pairs",
     Word="text",
     WordSimilarity="similarity.word_similarity",
+    extract_lexicon="alignment.lexicon",
+    project_spans="alignment.projection",
     read_pairs="alignment.pairs",
     register="hub.registration",
     to_html="alignment.drawing",

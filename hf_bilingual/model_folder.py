@@ -20,7 +20,7 @@ def bundled_names(model_types: Collection[str]) -> list[str]:
 
 
 def find_model(name: str | os.PathLike[str], model_types: Collection[str], revision: str | None = None) -> Path:
-    """The local folder of a model of one of `model_types`. A bundled name wins over a folder; `./name` is the folder."""
+    """The local folder of a model of one of `model_types`. A bundled name comes before a folder of that name."""
     if isinstance(name, str) and name in os.listdir(BUNDLED):  # noqa: PTH208
         folder = BUNDLED / name
     elif Path(name).expanduser().is_dir():

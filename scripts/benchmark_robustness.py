@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from alignment_sets import Row, load, predict, score, table_row
+from alignment_sets import load, predict, score, table_row
 from scipy.stats import mannwhitneyu
 
 from hf_bilingual import Aligner
@@ -57,13 +57,8 @@ def main() -> None:
         _report_filtering(aligner, args.data)
 
 
-def _row(pair: Example) -> Row:
-    sure, possible = (np.argwhere(pair.labels == label).tolist() for label in (1, IGNORED))
-    return {"src": pair.src, "tgt": pair.tgt, "sure": sure, "possible": possible}
-
-
 def _aer(aligner: Aligner, pairs: Sequence[Example]) -> str:
-    rows = list(map(_row, pairs))
+    rows = list(map(Example.to_row, pairs))
     start = time.perf_counter()
     predictions = predict(aligner, rows)
     seconds = time.perf_counter() - start
@@ -93,7 +88,7 @@ def _report_untranslated(aligner: Aligner, pairs: list[Example]) -> None:
 
 def _report_reliability(aligner: Aligner, pairs: list[Example]) -> None:
     """Possible links are neither right nor wrong, so they are left out."""
-    results = aligner.align_batch(map(_row, pairs), threshold=0.1)
+    results = aligner.align_batch(map(Example.to_row, pairs), threshold=0.1)
     cells = [
         (probability, pair.labels[link] == 1)
         for pair, result in zip(pairs, results, strict=True)

@@ -50,7 +50,7 @@ class Aligner:
         revision: str | None = None,
         **options: Any,
     ) -> Self:
-        """Open a bundled model, a folder or a Hub id, by default on CUDA if there is one, else on the tuned CPU path."""
+        """Open a bundled model, a folder or a Hub id, on CUDA if there is one, else on the tuned CPU path."""
         if threads is not None and threads < 1:
             raise InputError(f"The number of threads must be at least 1, not {threads}.")
         folder = find_model(name, SCORERS, revision)

@@ -22,7 +22,7 @@ Item = TypeVar("Item")
 
 
 class PairRow(NamedTuple):
-    """`row` counts the lines of a line format, or the data rows of a table, from 1. `line` is where it is in the file."""
+    """`row` counts the lines of a line format, or the data rows of a table, from 1; `line` is the file's own."""
 
     row: int
     src: str | list[str]
@@ -46,6 +46,11 @@ def read_pairs(
     rows = _single_file(file, columns, encoding) if file2 is None else _parallel_files(file, file2, encoding)
     if tokenized:
         rows = (row._replace(src=_tokens(row.src), tgt=_tokens(row.tgt)) for row in rows)
+    return with_languages(rows)
+
+
+def with_languages(rows: Iterator[PairRow]) -> Iterator[PairRow]:
+    """Rows that name no language get the one of their side's first sentences, taken together."""
     sample = _sample(rows, lambda row: bool(row.src and row.tgt))
     src_lang, tgt_lang = _language(row.src for row in sample), _language(row.tgt for row in sample)
     for row in chain(sample, rows):

@@ -12,6 +12,7 @@ from hf_bilingual.cli._options import add_encoding
 from hf_bilingual.errors import InputError
 
 if TYPE_CHECKING:
+    from hf_bilingual.alignment.pairs import PairRow
     from hf_bilingual.alignment.result import Alignment
 
 
@@ -26,10 +27,14 @@ def add_pair_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file2", nargs="?", metavar="FILE2", help="the translation of FILE, line by line")
     parser.add_argument("--columns", metavar="SRC,TGT", help="two columns of a table, by name or 1-based number")
     parser.add_argument("--tokenized", action="store_true", help="words are already separated by spaces")
+    add_encoding(parser)
+    add_aligner_options(parser)
+
+
+def add_aligner_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--syllables", action="store_true", help="cut Vietnamese into syllables, not words")
     parser.add_argument("--src-lang", metavar="LANG", help="such as ja, vi or en (default: told from the text)")
     parser.add_argument("--tgt-lang", metavar="LANG", help="likewise")
-    add_encoding(parser)
     parser.add_argument("--model", default="accurate", help="a bundled name, a folder or a Hub id (default: accurate)")
     parser.add_argument("--threshold", type=float, help="the least probability of a link (default: the model's)")
     parser.add_argument("--device", help="such as cpu or cuda:0 (default: CUDA if there is one)")
@@ -41,17 +46,22 @@ def input_files(args: argparse.Namespace) -> list[str]:
     return [file for file in (args.file, args.file2) if file]
 
 
-def align_files(args: argparse.Namespace) -> Iterator[tuple[int, "Alignment"]]:
-    """Each input row's number and its alignment."""
-    from tqdm import tqdm
-
-    from hf_bilingual.alignment.aligner import Aligner
-    from hf_bilingual.alignment.pairs import PairRow, read_pairs
-    from hf_bilingual.alignment.sides import PairError
-    from hf_bilingual.files.lines import source_name
+def align_files(args: argparse.Namespace) -> Iterator[tuple["PairRow", "Alignment"]]:
+    """Each row of the input, and its alignment."""
+    from hf_bilingual.alignment.pairs import read_pairs
 
     columns = [column.strip() for column in args.columns.split(",")] if args.columns else None
     rows = read_pairs(args.file, args.file2, columns=columns, tokenized=args.tokenized, encoding=args.encoding)
+    return align_rows(args, rows)
+
+
+def align_rows(args: argparse.Namespace, rows: Iterator["PairRow"]) -> Iterator[tuple["PairRow", "Alignment"]]:
+    from tqdm import tqdm
+
+    from hf_bilingual.alignment.aligner import Aligner
+    from hf_bilingual.alignment.sides import PairError
+    from hf_bilingual.files.lines import source_name
+
     first = next(rows, None)  # A bad file is reported before any download.
     if first is None:
         return
@@ -74,6 +84,6 @@ def align_files(args: argparse.Namespace) -> Iterator[tuple[int, "Alignment"]]:
     hidden = None if args.output or not sys.stdout.isatty() else True  # None: shown on a terminal only.
     try:
         for result in tqdm(results, unit=" pairs", delay=2, smoothing=0, disable=hidden):
-            yield waiting.popleft().row, result
+            yield waiting.popleft(), result
     except PairError as error:
         raise InputError(f"{source_name(args.file)}, line {waiting[-1].line}: {error.cause}.") from None

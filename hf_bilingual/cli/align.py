@@ -9,6 +9,7 @@ from hf_bilingual.cli._pairs import add_pair_options, align_files, input_files
 from hf_bilingual.files.output import json_line, text_output
 
 if TYPE_CHECKING:
+    from hf_bilingual.alignment.pairs import PairRow
     from hf_bilingual.alignment.result import Alignment
 
 
@@ -26,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
         stream.writelines(_formatted(align_files(args), args.format))
 
 
-def _formatted(results: Iterator[tuple[int, "Alignment"]], format: str) -> Iterator[str]:
+def _formatted(results: Iterator[tuple["PairRow", "Alignment"]], format: str) -> Iterator[str]:
     if format == "html":
         from hf_bilingual.alignment.drawing import html_document
 
@@ -34,5 +35,5 @@ def _formatted(results: Iterator[tuple[int, "Alignment"]], format: str) -> Itera
     if format == "pharaoh":
         return (f"{result.to_pharaoh()}\n" for _, result in results)
     if format == "text":
-        return (f"# {row}: {result}\n\n" for row, result in results)
-    return (json_line({"row": row} | result.to_dict()) for row, result in results)
+        return (f"# {pair.row}: {result}\n\n" for pair, result in results)
+    return (json_line({"row": pair.row} | result.to_dict()) for pair, result in results)

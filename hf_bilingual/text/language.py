@@ -27,9 +27,7 @@ def detect_language(text: str) -> str:
     if kana + len(han) > sum(map(len, common)) / 2:
         outside_japanese = han.encode("cp932", "replace").count(b"?")
         return "zh" if not kana and outside_japanese > len(han) / 20 else "ja"
-    syllables = [word for word in words if is_syllable(word)]
-    foreign = sum(not is_syllable(word) for word in common)
-    if _is_vietnamese(syllables, foreign):
+    if _is_vietnamese(words, common):
         return "vi"
     plain = sum(word.isascii() for word in words)
     return "en" if words and (plain >= 0.95 * len(words) or "".join(common or words).isascii()) else UNDETERMINED
@@ -43,9 +41,12 @@ def language_code(name: str) -> str:
     raise InputError(f"{name!r} is not a language code such as ja, vi or en.")
 
 
-def _is_vietnamese(syllables: list[str], foreign: int) -> bool:
+def _is_vietnamese(words: list[str], common: list[str]) -> bool:
+    if "".join(words).isascii():  # Short English words are often Vietnamese syllables too, so ask for more evidence.
+        return sum(is_syllable(word, accents=False) for word in common or words) >= max(5, 0.9 * len(common or words))
+    syllables = [word for word in words if is_syllable(word)]
     accented = [syllable for syllable in syllables if not syllable.isascii()]
-    if not accented:  # Short English words are often Vietnamese syllables too, so ask for more evidence.
-        return len(syllables) >= 6 + 8 * foreign
-    in_common_words = any(syllable.islower() for syllable in accented)
-    return not foreign or (in_common_words and len(syllables) > foreign and 4 * len(accented) >= len(syllables))
+    foreign = sum(not is_syllable(word) for word in common)
+    if not foreign:
+        return bool(accented)
+    return any(map(str.islower, accented)) and len(syllables) > foreign and 3 * len(accented) >= len(syllables)

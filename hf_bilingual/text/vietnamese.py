@@ -11,8 +11,9 @@ from hf_bilingual.text.normalization import Span
 _SYLLABLE = re.compile(
     "(?:ngh?|[cgknpt]h|tr|qu|gi|[bcdđghklmnprstvx])?"
     "(?:[ou]?[aăâeêy]|u?[iy]ê|u[ôơ]|ươ|u?[iy]a|[uư]a|[ioôơuư])"
-    "(?:[cn]h|(?<![ie])ng|[cmnptiyou])?"
+    "(?:[cn]h|(?<!i)ng|[cmnptiyou])?"
 )
+_PLAIN_SYLLABLE = re.compile(_SYLLABLE.pattern.translate(str.maketrans("đăâêôơư", "daaeoou")))
 _TONES = dict.fromkeys(map(ord, "\u0300\u0301\u0303\u0309\u0323"))
 _PIECE = re.compile(r"[^\s_]+|_+")
 # No word is this long, and the tagger's own patterns take quadratic time on such runs.
@@ -21,10 +22,10 @@ _TAGGER_LOCK = Lock()  # underthesea publishes its model before it has loaded it
 
 
 @lru_cache(maxsize=1 << 16)
-def is_syllable(word: str) -> bool:
-    """Whether Vietnamese spelling allows this syllable."""
+def is_syllable(word: str, accents: bool = True) -> bool:
+    """Whether Vietnamese spelling allows this syllable, or would if its `accents` had been typed."""
     toneless = unicodedata.normalize("NFD", word.lower()).translate(_TONES)
-    return _SYLLABLE.fullmatch(unicodedata.normalize("NFC", toneless)) is not None
+    return (_SYLLABLE if accents else _PLAIN_SYLLABLE).fullmatch(unicodedata.normalize("NFC", toneless)) is not None
 
 
 def word_spans(text: str) -> Iterator[Span]:

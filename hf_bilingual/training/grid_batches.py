@@ -17,7 +17,7 @@ _SORTED_TOGETHER = 512
 
 
 class GridBatches(Dataset[list[Example]]):
-    """An item is a whole batch of pairs of about the same length: `batch_size` of them if they are of average length."""
+    """An item is a whole batch of pairs of about the same length: `batch_size` of them if that length is average."""
 
     def __init__(
         self, examples: Sequence[Example], subwords: SubwordEncoder, *, epochs: int, batch_size: int, seed: int

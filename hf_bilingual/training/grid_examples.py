@@ -38,6 +38,10 @@ class Example:
         )
         return cls(row["src"], row["tgt"], labels, (src_lang, tgt_lang))
 
+    def to_row(self) -> dict[str, Any]:
+        sure, possible = (np.argwhere(self.labels == label).tolist() for label in (1, IGNORED))
+        return {"src": self.src, "tgt": self.tgt, "sure": sure, "possible": possible}
+
     def swapped(self) -> "Example":
         return Example(self.tgt, self.src, self.labels.T, self.langs[::-1])
 

@@ -1,0 +1,31 @@
+"""`hf-bilingual lexicon`"""
+
+import argparse
+import csv
+from typing import Any
+
+from hf_bilingual.cli._options import add_output, positive
+from hf_bilingual.cli._pairs import add_pair_options, align_files, input_files
+from hf_bilingual.files.output import text_output
+
+
+def add_parser(subparsers: Any) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        "lexicon",
+        help="extract a bilingual lexicon from sentence pairs",
+        description="Align sentence pairs, and write the linked terms with their counts and scores as TSV.",
+    )
+    add_pair_options(parser)
+    parser.add_argument("--min-count", type=positive(int), default=2, help="leave out rarer entries (default: 2)")
+    add_output(parser)
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    from hf_bilingual.alignment.lexicon import LexiconEntry, extract_lexicon
+
+    with text_output(args.output, input_files(args)) as stream:
+        entries = extract_lexicon((result for _, result in align_files(args)), min_count=args.min_count)
+        table = csv.writer(stream, "excel-tab", lineterminator="\n")
+        table.writerow(LexiconEntry._fields)
+        table.writerows([*entry[:3], *(f"{score:.4f}" for score in entry[3:])] for entry in entries)

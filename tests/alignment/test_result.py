@@ -1,0 +1,67 @@
+import pytest
+
+from hf_bilingual import Alignment, InputError, extract_lexicon, project_spans
+
+SRC, TGT = ["図書", "館", "で", "本"], ["sách", "ở", "thư viện", "này"]
+
+
+def linked(*links, scores=None):
+    return Alignment.from_words(SRC, TGT, links, scores, src_lang="ja", tgt_lang="vi")
+
+
+def test_links_are_sorted_with_their_scores():
+    result = linked((3, 0), (0, 2), scores=[0.9, 0.5])
+    assert (result.links, result.scores, result.to_pharaoh()) == ([(0, 2), (3, 0)], [0.5, 0.9], "0-2 3-0")
+    assert result.with_threshold(0.6).word_pairs() == [("本", "sách")]
+    assert result.swapped().links == [(0, 3), (2, 0)]
+    assert result.swapped().swapped() == result
+
+
+def test_set_operations():
+    first, second = linked((0, 2), (3, 0)), linked((3, 0), (2, 1))
+    assert (first & second).links == [(3, 0)]
+    assert (first | second).links == [(0, 2), (2, 1), (3, 0)]
+    assert (first - second).links == [(0, 2)]
+    with pytest.raises(InputError, match="same words"):
+        first | Alignment.from_words(["a"], ["b"], [])
+
+
+@pytest.mark.parametrize("link", [(4, 0), (0, -1)])
+def test_a_link_must_join_two_words(link):
+    with pytest.raises(InputError, match="outside"):
+        linked(link)
+
+
+def test_a_terminal_shows_partners_and_no_control_characters():
+    assert str(linked((0, 2), (3, 0))).splitlines() == [
+        "ja → vi",
+        "図書  thư viện (1.00)",
+        "館",
+        "で",
+        "本    sách (1.00)",
+        "unlinked: ở, này",
+    ]
+    assert "\x1b" not in str(Alignment.from_words(["\x1b[2J"], ["a"], []))
+    assert "<svg" in linked((0, 2))._repr_html_()
+
+
+def test_spans_are_projected_with_their_labels():
+    spans = [{"start": 0, "end": 4, "label": "LOC"}, {"start": 5, "end": 6}]
+    assert project_spans(linked((0, 2), (1, 2), (3, 0)), spans) == [
+        {"start": 7, "end": 15, "label": "LOC", "text": "thư viện"},
+        None,
+    ]
+    with pytest.raises(InputError, match="start < end"):
+        project_spans(linked(), [{"start": 2, "end": 99}])
+
+
+def test_a_projected_span_bridges_unlinked_words_but_drops_a_stray_link():
+    links, scores = [(0, 0), (0, 2), (1, 3), (1, 4), (0, 5)], [1, 1, 1, 1, 0.5]
+    result = Alignment.from_words(["x", "y"], list("abcdef"), links, scores)
+    assert project_spans(result, [{"start": 0, "end": 1}])[0]["text"] == "a b c"
+
+
+def test_a_lexicon_joins_neighbours_and_scores_ambiguity():
+    corpus = [linked((0, 2), (1, 2), (3, 0)), linked((0, 2), (1, 2), (3, 0)), linked((3, 3))]
+    assert extract_lexicon(corpus) == [("図書館", "thư viện", 2, 1, 1, 1), ("本", "sách", 2, 0.8, 2 / 3, 1)]
+    assert extract_lexicon([Alignment.from_words(["=a1"], ["b"], [(0, 0)])], min_count=1) == []

@@ -1,0 +1,109 @@
+import random
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import pytest
+
+from hf_bilingual import InputError
+from hf_bilingual.text import detect_language, normalize, segment, words_as_given
+
+AWKWARD = [
+    *"私は図書館で本を読みます。ｶﾞｷﾞ１２３㍿½…“”¶_?!",
+    *("Tôi đọc ", "thư_viện", "hoà ", "Ðà", "e\u0302\u0301", "\u200b", "\u00a0", "\u3000", "\0", "\n", "\u2028", " "),
+    *("👨‍👩‍👧", "[SEP]", "|||", "https://a.b/c_d?e=1", "don't", "한국어", "\u0301", "\ud800", "¨", "x" * 320),
+]
+
+
+def texts(text, *args, **options):
+    return [word.text for word in segment(text, *args, **options)]
+
+
+def test_japanese_is_cut_into_short_units():
+    assert texts("私は図書館で本を読みます。") == ["私", "は", "図書", "館", "で", "本", "を", "読み", "ます", "。"]
+
+
+def test_japanese_loses_nothing_after_a_nul_and_has_no_space_words():
+    assert texts("本\0猫\u3000犬（鳥）！") == ["本", "猫", "犬", "（", "鳥", "）", "！"]
+
+
+def test_vietnamese_words_and_syllables():
+    assert texts("Tôi đọc sách ở thư viện.") == ["Tôi", "đọc", "sách", "ở", "thư viện", "."]
+    assert texts("Tôi ở thư_viện.") == ["Tôi", "ở", "thư_viện", "."]
+    for spelling in ("thư viện", "thư_viện"):
+        assert texts(f"Tôi ở {spelling}.", syllables=True) == ["Tôi", "ở", "thư", "viện", "."]
+
+
+def test_a_question_mark_is_not_glued_to_the_next_word():
+    assert texts("Bạn khỏe không? Tôi khỏe. Sao vậy? Ừ").count("?") == 2
+
+
+def test_other_languages_follow_unicode_boundaries():
+    assert texts("I don't owe $3.50, Ann.") == ["I", "don't", "owe", "$", "3.50", ",", "Ann", "."]
+
+
+@pytest.mark.parametrize(
+    ("plain", "other"),
+    [
+        ("Hòa bình ở Đà Nẵng", unicodedata.normalize("NFD", "Hoà bình ở Ðà Nẵng")),
+        ('Tôi "đọc" sách', "Tôi\u00a0“đọc” sá\u200bch"),
+        ("ガラスを10枚買う", "ｶﾞﾗｽを１０枚買う"),
+    ],
+)
+def test_equivalent_spellings_give_the_same_words(plain, other):
+    assert list(map(normalize, texts(other))) == texts(plain)
+
+
+def test_tones_move_only_where_both_places_are_in_use():
+    assert normalize("hoà thuỷ KHOẺ quý hoàn ngoài") == "hòa thủy KHỎE quý hoàn ngoài"
+
+
+@pytest.mark.parametrize("lang", ["ja", "vi", "en", None])
+def test_offsets_slice_the_text_and_cover_all_that_is_visible(lang):
+    draw = random.Random(0)
+    for _ in range(150):
+        text = "".join(draw.choices(AWKWARD, k=draw.randint(0, 12)))
+        words = segment(text, lang, syllables=draw.random() < 0.2 and "_" not in text)
+        assert all(word.text and text[word.start : word.end] == word.text for word in words)
+        assert all(first.end <= second.start for first, second in pairwise(words))
+        covered = {place for word in words for place in range(word.start, word.end)}
+        assert all(place in covered or not normalize(character) for place, character in enumerate(text)), repr(text)
+
+
+def test_threads_get_their_own_words():
+    sentences = ["私は図書館で本を読みます。" * 20, "猫が好きです。" * 30, "Tôi đọc sách ở thư viện."] * 20
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(segment, sentences)) == list(map(segment, sentences))
+
+
+def test_given_words_are_placed_in_their_joined_text():
+    assert words_as_given(["thư viện", "", "a"]) == [("thư viện", 0, 8), ("", 9, 9), ("a", 10, 11)]
+
+
+@pytest.mark.parametrize(
+    ("text", "lang"),
+    [
+        ("私は学生です", "ja"),
+        ("東京大学", "ja"),
+        ("Microsoft Windows Serverを使う", "ja"),
+        ("我们在图书馆看书", "zh"),
+        ("Xin chào", "vi"),
+        ("XIN CHÀO CÁC BẠN", "vi"),
+        ("Donald Trump và Hillary Clinton", "vi"),
+        ("Từ 図書館 có nghĩa là gì?", "vi"),
+        ("toi doc sach o thu vien", "vi"),
+        ("I visited Hà Nội last year", "en"),
+        ("The cat can go to the bar", "en"),
+        ("Les enfants ont déjà mangé", "und"),
+        ("Привет, мир", "und"),
+        ("123", "und"),
+    ],
+)
+def test_language_is_told_from_the_script(text, lang):
+    assert detect_language(text) == lang
+
+
+def test_language_names():
+    assert texts("図書館", "Japanese") == texts("図書館", "JA-jp") == ["図書", "館"]
+    with pytest.raises(InputError, match="not a language code"):
+        segment("a", "klingon")
