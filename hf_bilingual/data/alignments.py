@@ -7,7 +7,7 @@ from hf_bilingual.alignment.formats import LinkRow, jsonl, read_links
 from hf_bilingual.alignment.formats.rows import SIDES, Reading, zero_based
 from hf_bilingual.data.sources import RECORD_SUFFIXES, DataSource, pick_split, split_files, stored_records
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.lines import Source, content_suffix
+from hf_bilingual.files.lines import Source, content_suffix, source_name
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetDict, Features
@@ -71,9 +71,13 @@ def _rows(files: Iterable[Source], options: Mapping[str, Any]) -> Iterator[LinkR
     for file in files:
         if content_suffix(file) in RECORD_SUFFIXES:
             reading = Reading(file, None)
-            yield from zero_based(jsonl.parse(stored_records(file), reading), options.get("index_base") or 0, reading)
+            rows = zero_based(jsonl.parse(stored_records(file), reading), options.get("index_base") or 0, reading)
         else:
-            yield from read_links(file, **options)
+            rows = read_links(file, **options)
+        if (first := next(rows, None)) is None:
+            raise InputError(f"{source_name(file)} has no sentence pairs.")
+        yield first
+        yield from rows
 
 
 def _with_words(files: Sequence[Source], options: Mapping[str, Any]) -> list[LinkRow]:

@@ -22,7 +22,7 @@ RatedPair = dict[str, Any]
 COLUMNS = ("word1", "word2", "lang1", "lang2", "pos", "score")
 DEFAULT_LANGS = ("en", "vi")
 
-_SCORE_NAMES = ("score", "similarity", "sim", "rating", "mean", "gold", "Độ tương tự", "điểm", "類似度")
+_SCORE_NAMES = ("score", "similarity", "sim", "rating", "mean", "gold", "Độ tương tự", "do tuong tu", "điểm", "類似度")
 _PARTS_OF_SPEECH = {"n", "v", "a", "r", "adj", "adv", "noun", "verb", "adjective", "adverb"}
 
 
@@ -122,7 +122,7 @@ def _blocks(table: Table) -> Iterator[_Block]:
         elif kind == "number" and seen["word"]:
             following = kinds.get(index + 1), kinds.get(index + 2)
             if len(seen["word"]) != 2 or (following[0] == "number" and following[1] != "word"):
-                raise InputError(f"{table.name} has more than word, word, score: pick its columns (--columns).")
+                raise InputError(f"{table.name} is not just word, word, score: pick its columns (--columns).")
             after = index + 1 if following[0] == "pos" else None
             yield _Block(seen["word"][0], seen["word"][1], index, next(iter(seen["pos"]), after), seen["lang"])
             seen = {"word": [], "pos": [], "lang": []}

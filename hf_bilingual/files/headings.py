@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 _LANGUAGE_NAMES = {
-    "en": "en eng english tienganh anh 英語 英文",
-    "vi": "vi vie vn vietnamese tiengviet viet ベトナム語 越語",
-    "ja": "ja jp jpn japanese tiengnhat nhat 日本語 和文",
-    "zh": "zh chinese tiengtrung 中国語",
-    "ko": "ko korean tienghan 韓国語",
+    "en": "en eng english tiếnganh tienganh anh 英語 英文",
+    "vi": "vi vie vn vietnamese tiếngviệt tiengviet việt viet ベトナム語 越語",
+    "ja": "ja jp jpn japanese tiếngnhật tiengnhat nhật 日本語 和文",
+    "zh": "zh chinese tiếngtrung 中国語",
+    "ko": "ko korean tiếnghàn 韓国語",
     "fr": "fr french",
     "de": "de german",
     "es": "es spanish",
@@ -25,17 +25,16 @@ _LANGUAGE_OF = {name: code for code, names in _LANGUAGE_NAMES.items() for name i
 _COLUMN_WORDS = (
     "ssent tsent src source tgt trg target text sentence sent original translation word w term lang language pos "
     "score similarity sim rating mean gold human predicted prediction id no index links alignment sure possible vector "
-    "stt cau tu nguon dich diem 原文 訳文 単語 番号 類似度"
+    "stt câu cau từ tu nguồn đích dịch điểm 原文 訳文 単語 番号 類似度"
 )
 _ANY_WORD = "|".join(sorted([*_LANGUAGE_OF, *_COLUMN_WORDS.split()], key=len, reverse=True))
 _HEADING = re.compile(rf"(?:(?:{_ANY_WORD})s?\d{{0,2}}){{1,3}}")
-_LANGUAGE_HEADING = re.compile(r"(?:word|text|sentence|tu|cau)?(.+?)(?:word|text|sentence)?s?")
+_LANGUAGE_HEADING = re.compile(r"(?:word|text|sentence|từ|câu)?(.+?)(?:word|text|sentence)?s?")
 
 
 def heading_key(heading: str) -> str:
-    """One spelling for `Word 1`, `word_1` and `WORD1`, and for Vietnamese with or without its accents."""
-    bare = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading.casefold())).replace("đ", "d")
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFC", bare))
+    """One spelling for `Word 1`, `word_1` and `WORD1`."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading.casefold()))
 
 
 def is_heading(cell: object) -> bool:

@@ -162,11 +162,13 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     cells = [cell for cell in row.cells if cell]
     if any(parse_number(cell) is not None for cell in cells):
         return False
-    if sum(map(is_heading, cells)) >= min(2, len(cells)):
+    if len(cells) == 1:  # A list of words may well start with `it` or `gold`.
+        return heading_key(str(cells[0])) in ("word", "words", "text", "sentence", "sentences")
+    if sum(map(is_heading, cells)) >= 2:
         return True
     # A name above a column of numbers; but `N/A` is a missing value.
     return any(
-        re.search(r"[^\W\d_]{2}", str(cell))
+        re.fullmatch(r"[^\W\d]{2}[^\d]*(\(.*\))?", str(cell))
         and heading_key(str(cell)) not in ("na", "nan", "null", "none")
         and all(index < len(later.cells) and parse_number(later.cells[index]) is not None for later in below)
         for index, cell in enumerate(row.cells if below else ())

@@ -21,8 +21,11 @@ _PAIRS_AT_ONCE = 4096
 class PairPipeline(Pipeline):
     """Its steps take a list of pairs, because our models sort and batch their inputs themselves."""
 
-    _load_tokenizer = _load_processor = _load_feature_extractor = False
-    _load_image_processor = _load_video_processor = False
+    _load_tokenizer: Any = False
+    _load_processor: Any = False
+    _load_feature_extractor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
     keys: ClassVar[tuple[str, str]]
     model_types: ClassVar[Sequence[str]]
     options: ClassVar[Sequence[str]]
@@ -87,7 +90,7 @@ class WordAlignmentPipeline(PairPipeline):
     def _forward(self, input_tensors: Any, **options: Any) -> Any:
         return list(self.aligner.align_batch(input_tensors, **options))
 
-    def postprocess(self, model_outputs: Iterable[Alignment], **_: Any) -> list[dict[str, Any]]:  # type: ignore[override]
+    def postprocess(self, model_outputs: Iterable[Alignment], **_: Any) -> list[dict[str, Any]]:
         return [alignment.to_dict() for alignment in model_outputs]
 
 

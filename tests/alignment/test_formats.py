@@ -61,9 +61,10 @@ def test_each_format_is_recognised_and_read(file, format):
         't_sent,s_sent,a\nđọc sách,本 を 読む,"[2, 0, 1]"\n',
         "本 を 読む\tđọc sách\t[2, 0, 1]\n",
         '{"s_sent": "本 を 読む", "t_sent": "đọc sách", "a": [2, 0, 1]}\n',
+        json.dumps([{"notes": [""] * 40} | ROW | {"sure": [[0.0, 1.0], ["2", "0"]]}], indent=1),
     ],
 )
-def test_tables_of_links_and_of_vectors(file, text):
+def test_other_layouts(file, text):
     assert core(read_links(file(text))) == [ROW]
 
 
@@ -135,6 +136,7 @@ def test_scores_stay_with_their_links(file):
         ('{"sure": [], "format_version": 2}', "format version 2"),
         (SAMPLES["giza"].replace("({ 2 })", "({ 3 })"), "line 3: there is no target word 3"),
         (SAMPLES["squad"].replace('"answer": 3', '"answer": 4'), "line 14: there is no word 4"),
+        (SAMPLES["squad"].replace('u672c",', 'u672d",'), "line 2: s_word is"),
         ("t_sent: a\nt_sent: b\n", "line 1: the pair that starts here needs"),
         ("1 1 1\n999999999 1 1\n", "line 2: sentence number 999999999"),
         ("Just some words\n", "none of the formats"),

@@ -109,7 +109,8 @@ def test_columns_by_name_language_or_number(table):
 
 
 def test_a_first_row_of_data_is_kept(table):
-    assert len(cells(table("word\tlời\ndog\tchó\n"))) == len(cells(table("a\tb\tN/A\nc\td\t1\n"))) == 2
+    for text in ("word\tlời\ndog\tchó", "it\tnó\ndog\tchó", "a\tb\tN/A\nc\td\t1", "a\tb\tabout 9\nc\td\t1", "it\ndog"):
+        assert len(cells(table(text))) == 2
 
 
 @pytest.mark.parametrize(

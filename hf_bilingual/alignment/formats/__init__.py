@@ -1,11 +1,10 @@
 """Files of word links. Each format is a module with `BASE`, `read(reading)` and `write(row, number)`."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import islice, tee
 from types import ModuleType
 from typing import TextIO
 
@@ -13,7 +12,7 @@ from hf_bilingual.alignment.formats import giza, jsonl, naacl, pharaoh, squad, t
 from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Reading, spaceless_words, zero_based
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.json_records import looks_like_json
+from hf_bilingual.files.json_records import looks_like_json, read_records
 from hf_bilingual.files.lines import Source, content_suffix, read_lines
 from hf_bilingual.files.tables import WORKBOOK_SUFFIXES, Table
 
@@ -29,7 +28,7 @@ FORMATS: dict[str, ModuleType] = {
     "squad": squad,
 }
 _TELLING_LINES = 30
-_JSON_KEYS = {"jsonl": {"sure", "links"}, "squad": {"answer"}, "vector": set(vector.VECTOR_NAMES)}
+_JSON_KEYS = {"jsonl": {"sure", "links"}, "squad": {"answer", "data"}, "vector": set(vector.VECTOR_NAMES)}
 
 
 def read_links(
@@ -114,18 +113,15 @@ def _open(source: Source, encoding: str) -> Reading:
 def _detect(reading: Reading) -> str | None:
     if reading.lines is None:
         return _table_format(reading.table())
-    top = []
-    for line in reading.lines:
-        top.append(line)
-        if line[1].strip():
-            break
-    top += islice(reading.lines, _TELLING_LINES)
-    reading.lines = chain(top, reading.lines)
-    texts = [text for _, text in top if text.strip()]
+    reading.lines, ahead = tee(reading.lines)
+    top = list(islice((line for line in ahead if line[1].strip()), _TELLING_LINES))
+    texts = [text for _, text in top]
     if not texts:
         return "pharaoh"
     if looks_like_json(texts[0]):
-        keys = set(re.findall(r'(?<!\\)"(\w+)"\s*:', "\n".join(texts)))
+        reading.lines, ahead = tee(reading.lines)
+        _, record = next(read_records(ahead, reading.name), (0, None))
+        keys = record.keys() if isinstance(record, dict) else set()
         return next((name for name, telling in _JSON_KEYS.items() if keys & telling), None)
     if any(map(vector.looks_like, texts[:3])):
         return "vector"

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from hf_bilingual.alignment.formats import pharaoh
-from hf_bilingual.alignment.formats.rows import SIDES, Link, LinkRow, Parsed, Reading, Written, split_words
+from hf_bilingual.alignment.formats.rows import (
+    SIDES,
+    Link,
+    LinkRow,
+    Parsed,
+    Reading,
+    Written,
+    split_words,
+    whole_number,
+)
 from hf_bilingual.files.json_records import read_records
 from hf_bilingual.files.output import json_line
 
@@ -47,7 +56,9 @@ def _links(value: Any, line: int, reading: Reading) -> tuple[list[Link], list[Li
     """The plain links, and those marked as possible."""
     if value is None or isinstance(value, str):
         return pharaoh.parse(value or "", line, reading)
-    for link in value if isinstance(value, list) else [None]:
-        if not (isinstance(link, list) and len(link) == 2 and type(link[0]) is type(link[1]) is int):
-            raise reading.error(line, "links should be pairs of whole numbers, such as [[0, 1], [1, 0]]")
-    return value, []
+    try:
+        if isinstance(value, list) and all(isinstance(link, list) for link in value):
+            return [(i, j) if type(i) is type(j) is int else (whole_number(i), whole_number(j)) for i, j in value], []
+    except ValueError:
+        pass
+    raise reading.error(line, "links should be pairs of whole numbers, such as [[0, 1], [1, 0]]")

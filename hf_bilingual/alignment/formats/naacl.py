@@ -21,7 +21,7 @@ def read(reading: Reading) -> Iterator[Parsed]:
     """Links may come in any order, so the file is read whole."""
     base = BASE if reading.index_base is None else reading.index_base
     words = dict(_numbered_sentences(reading)) if reading.has_sentences else {}
-    rows: dict[int, LinkRow] = defaultdict(new_row, {number: new_row(*pair) for number, pair in words.items()})
+    rows: dict[int, LinkRow] = defaultdict(new_row, {number: new_row(src, tgt) for number, (src, tgt) in words.items()})
     first_lines: dict[int, int] = {}
     for line, text in reading.text_lines():
         if not text.strip():

@@ -104,6 +104,11 @@ def split_words(sentence: Any) -> list[str] | None:
     return sentence if isinstance(sentence, list) and all(isinstance(word, str) for word in sentence) else None
 
 
+def whole_number(value: object) -> int:
+    """An index as JSON may hold it after a trip through a data frame: `3`, `3.0` or `"3"`. Else a ValueError."""
+    return int(str(value).removesuffix(".0"))
+
+
 def spaceless_words(row: LinkRow, side: str) -> list[str]:
     """A side's words for a format that cuts at spaces: `thư viện` becomes `thư_viện`."""
     if row.get(side) is None:

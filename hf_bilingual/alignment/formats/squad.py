@@ -4,7 +4,6 @@
 for null. The links of a pair are those of all its records, in both directions.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -18,8 +17,9 @@ from hf_bilingual.alignment.formats.rows import (
     new_row,
     spaceless_words,
     tokens,
+    whole_number,
 )
-from hf_bilingual.alignment.span.questions import MARKER, Answer, answer_spans, marked_question
+from hf_bilingual.alignment.span.questions import MARKER, MARKER_IN_TEXT, Answer, answer_spans, marked_question
 from hf_bilingual.files.json_records import read_records
 from hf_bilingual.files.output import json_line
 from hf_bilingual.text import detect_language
@@ -103,22 +103,27 @@ def _question(record: dict[str, Any], line: int, reading: Reading) -> tuple[_Wor
     if len(parts) != 3 or not parts[1].strip():
         raise reading.error(line, f"s_sent should have one word between two {MARKER}")
     before, marked, after = map(tokens, parts)
+    if (word := record.get("s_word")) and "_".join(marked) != "_".join(
+        tokens(str(word).replace(MARKER, MARKER_IN_TEXT))
+    ):
+        raise reading.error(line, f"s_word is {word!r}, but s_sent marks {parts[1].strip(' ')!r}")
     return (*before, *marked, *after), range(len(before), len(before) + len(marked))
 
 
 def _answer(record: dict[str, Any], words: int, line: int, reading: Reading) -> int | None:
     """The position as the file has it, or None for null."""
     base = BASE if reading.index_base is None else reading.index_base
-    answer = "-1" if record["answer"] in (None, "") else str(record["answer"])
-    if not re.fullmatch(r"-1|[0-9]{1,9}", answer):
-        raise reading.error(line, f"the answer should be a word's position, but is {record['answer']!r}")
-    if answer == "-1" and reading.index_base is None:
+    try:
+        answer = -1 if record["answer"] in (None, "") else whole_number(record["answer"])
+    except ValueError:
+        raise reading.error(line, f"the answer should be a word's position, but is {record['answer']!r}") from None
+    if answer == -1 and reading.index_base is None:
         raise reading.error(
             line, "null is not written as 0, so answers may count from 0: state the base (--index-base)"
         )
-    if int(answer) - base >= words:
+    if not -1 <= answer < words + base:
         raise reading.error(line, f"there is no word {answer} in a t_sent of {words} words (words count from {base})")
-    return int(answer) if int(answer) >= base else None
+    return answer if answer >= base else None
 
 
 def _keep_tags(record: dict[str, Any], row: LinkRow, sides: tuple[str, ...], marked: range) -> None:
