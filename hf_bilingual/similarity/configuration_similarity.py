@@ -1,0 +1,57 @@
+"""The configuration of every similarity model, for `transformers`."""
+
+from typing import Any
+
+from transformers import PretrainedConfig
+
+from hf_bilingual.model_folder import FORMAT_VERSION, check_format_version
+from hf_bilingual.similarity.table import MODEL_TYPE
+
+
+class SimilarityConfig(PretrainedConfig):
+    """
+    Args:
+        method: How the languages came into one space.
+        languages: In the order of the table.
+        word_counts: The number of words of each language.
+        words_size: The bytes of the compressed list of words.
+        dimensions: The length of a vector.
+        code_width: How many values of a vector one byte stands for; None if they are stored as floats.
+        csls_neighbours: If set, the nearest words of the other language are ranked by CSLS over this many.
+        encoder: The encoder of words outside the table, if they are encoded.
+        projection_size: The hidden layer that takes the encoder's vectors into the table's space.
+        scale: Points [cosine, score] of the line to the 0-10 scale; None is ten times the cosine.
+    """
+
+    model_type = MODEL_TYPE
+
+    def __init__(
+        self,
+        method: str | None = None,
+        languages: list[str] | None = None,
+        word_counts: list[int] | None = None,
+        words_size: int = 0,
+        dimensions: int = 300,
+        code_width: int | None = None,
+        csls_neighbours: int | None = None,
+        encoder: str | None = None,
+        encoder_revision: str | None = None,
+        projection_size: int | None = None,
+        scale: list[list[float]] | None = None,
+        format_version: int = FORMAT_VERSION,
+        **kwargs: Any,
+    ) -> None:
+        check_format_version(format_version, "This similarity model")
+        self.method = method
+        self.languages = languages or []
+        self.word_counts = word_counts or []
+        self.words_size = words_size
+        self.dimensions = dimensions
+        self.code_width = code_width
+        self.csls_neighbours = csls_neighbours
+        self.encoder = encoder
+        self.encoder_revision = encoder_revision
+        self.projection_size = projection_size
+        self.scale = scale
+        self.format_version = format_version
+        super().__init__(**kwargs)

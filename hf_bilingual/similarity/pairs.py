@@ -1,0 +1,99 @@
+"""Read word pairs and lists of words."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hf_bilingual.errors import InputError
+from hf_bilingual.files.lines import Source
+from hf_bilingual.files.tables import Row, Table, parse_number, read_table
+from hf_bilingual.similarity.word_similarity import DEFAULT_LANGS, two_languages
+from hf_bilingual.text.language import language_code
+
+
+class WordPair(NamedTuple):
+    word1: str
+    word2: str
+    lang1: str
+    lang2: str
+
+
+def read_word_pairs(
+    file: Source,
+    *,
+    langs: Sequence[str] | None = None,
+    columns: Sequence[str | int] | None = None,
+    encoding: str = "utf-8",
+) -> Iterator[WordPair]:
+    """Stream a table's pairs. `columns` picks the two words, by name or number.
+
+    The languages are `langs`, or else those of the table's columns or headings, or else English and Vietnamese.
+    """
+    if columns is not None and len(columns) != 2:
+        raise InputError("--columns takes the two columns of words, such as en,vi or 1,3.")
+    langs = two_languages(langs) if langs else None
+    table = read_table(file, encoding=encoding, names=columns or (), spaces=True)
+    if not table.first_rows:
+        return
+    first, second = map(table.index, columns) if columns else _word_columns(table, langs)
+    stated = [table.find(name) for name in ("lang1", "lang2")]
+    if (second, first) == (table.find("word1"), table.find("word2")):
+        stated.reverse()
+    headed = [table.languages.get(first), table.languages.get(second)]
+    usual = DEFAULT_LANGS[::-1] if headed[0] == DEFAULT_LANGS[1] or headed[1] == DEFAULT_LANGS[0] else DEFAULT_LANGS
+    otherwise = [heading or default for heading, default in zip(headed, usual, strict=True)]
+    for row in table:
+        if not table.header and not columns and any(row.cells[table.width :]):
+            raise table.error(row, f"{len(row.cells)} cells in a table of {table.width} columns")
+        lang1, lang2 = langs or (_language(table, row, *side) for side in zip(stated, otherwise, strict=True))
+        yield WordPair(_word(table, row, first), _word(table, row, second), lang1, lang2)
+
+
+def read_words(file: Source, *, encoding: str = "utf-8") -> list[str]:
+    """A list with one word or phrase a line, or in the one column of a sheet. It has no header."""
+    table = read_table(file, encoding=encoding)
+    if len(table.columns) != 1:
+        raise InputError(f"{table.name} should list one word a line, but has {len(table.columns)} columns.")
+    words = list(filter(None, table.header or ()))  # `word` may be a heading or a word, and none may be lost.
+    for row in table:
+        if sum(map(bool, row.cells)) > 1:
+            raise table.error(row, "expected one word or phrase")
+        words.append(_word(table, row, table.columns[0]))
+    return words
+
+
+def _word_columns(table: Table, langs: Sequence[str] | None) -> Sequence[int]:
+    column_of = {code: index for index, code in reversed(table.languages.items())}
+    if langs and langs[0] != langs[1] and set(langs) <= set(column_of):
+        return [column_of[code] for code in langs]
+    if langs and len(column_of) > 1:
+        raise InputError(f"{table.name} has columns of {', '.join(sorted(column_of))}, not of {' and '.join(langs)}.")
+    named = [index for index in map(table.find, ("word1", "word2")) if index is not None]
+    of_text = [
+        index
+        for index in table.columns
+        if index != table.find("pos")
+        and any(row.cells[index] and parse_number(row.cells[index]) is None for row in table.first_rows)
+    ]
+    in_blocks = len(of_text) > 2 and len(set(table.header or ())) < len(of_text) and len(named) == 2
+    for candidates in ([] if in_blocks else named, list(table.languages)[:2], table.columns, of_text):
+        if len(candidates) == 2:
+            return candidates
+    if len(table.columns) < 2:
+        raise table.error(table.first_rows[0], "expected two words with a tab or a comma between them")
+    raise InputError(
+        f"{table.name} has {len(table.columns)} columns: pick the two words with --columns, "
+        "or put a tab or a comma between words that have spaces."
+    )
+
+
+def _word(table: Table, row: Row, index: int) -> str:
+    if not isinstance(row.cells[index], str):
+        raise table.error(row, f"column {index + 1} should be a word")
+    return row.cells[index]
+
+
+def _language(table: Table, row: Row, index: int | None, otherwise: str) -> str:
+    try:
+        return language_code(str(row.cells[index])) if index is not None and row.cells[index] else otherwise
+    except InputError as error:
+        raise table.error(row, str(error).rstrip(".")) from error
