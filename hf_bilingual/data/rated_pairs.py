@@ -32,6 +32,7 @@ class _Block(NamedTuple):
     score: int
     pos: int | None = None
     langs: Sequence[int] = ()
+    headed: Sequence[str] = DEFAULT_LANGS
 
 
 def read_rated_pairs(source: DataSource, *, split: str | None = None, **options: Any) -> list[RatedPair]:
@@ -79,6 +80,7 @@ def read_rated_file(
     blocks = [_picked_block(table, columns)] if columns else list(_blocks(table))
     if not blocks:
         raise InputError(f"{table.name} is not a table of word, word, score; if it is, pick its columns (--columns).")
+    blocks = [block._replace(headed=headed_languages(table, block.word1, block.word2)) for block in blocks]
     rows = list(table)
     return [
         _pair(table, row, block, langs, allow_missing)
@@ -97,6 +99,13 @@ def write_rated_pairs(pairs: Iterable[RatedPair], stream: TextIO, format: str) -
         stream.writelines(tsv_line(pair[column] for column in COLUMNS) for pair in pairs)
     else:
         raise InputError(f"The {format} format is for word links, and these are rated word pairs.")
+
+
+def headed_languages(table: Table, first: int, second: int) -> tuple[str, str]:
+    """The languages of two columns of words: as their headings say, or else English and Vietnamese."""
+    lang1, lang2 = table.languages.get(first), table.languages.get(second)
+    usual = DEFAULT_LANGS[::-1] if lang1 == DEFAULT_LANGS[1] or lang2 == DEFAULT_LANGS[0] else DEFAULT_LANGS
+    return lang1 or usual[0], lang2 or usual[1]
 
 
 def _picked_block(table: Table, columns: Sequence[str | int]) -> _Block:
@@ -147,8 +156,7 @@ def _pair(table: Table, row: Row, block: _Block, langs: Sequence[str] | None, al
         raise table.error(row, "a word is missing")
     stated = langs or [row.cells[index] for index in block.langs if row.cells[index]]
     if len(stated) != 2:
-        headed = [table.languages.get(index) for index in (block.word1, block.word2)]
-        stated = [code for code in headed if code] if all(headed) else DEFAULT_LANGS
+        stated = block.headed
     try:
         lang1, lang2 = (language_code(str(lang)) for lang in stated)
     except InputError as error:

@@ -9,6 +9,7 @@ from typing import Any
 from hf_bilingual.errors import InputError
 
 _DECODER = json.JSONDecoder()
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
 _START = re.compile(r'\s*(\{\s*("[^"]*"\s*:|$)|\[\s*(\{\s*("|$)|\[|"[^"]*"\s*,|$))')
@@ -29,7 +30,7 @@ def read_records(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[
     for number, text in chain(first, rest):
         if text.strip():
             try:
-                yield number, json.loads(text)
+                yield number, _whole_characters(json.loads(text), text)
             except (ValueError, RecursionError) as error:
                 raise _invalid(name, number, error) from error
 
@@ -48,7 +49,17 @@ def _document(text: str, first_line: int, name: str) -> Iterator[tuple[int, Any]
             record, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             raise _invalid(name, first_line + getattr(error, "lineno", 1) - 1, error) from error
-        yield number, record
+        try:
+            yield number, _whole_characters(record, text[start:end])
+        except ValueError as error:
+            raise _invalid(name, number, error) from error
+
+
+def _whole_characters(record: Any, text: str) -> Any:
+    """JSON can escape half of an emoji, which no UTF-8 file can hold."""
+    if _SURROGATE_ESCAPE.search(text) and re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False)):
+        raise ValueError("it has half of a surrogate pair")
+    return record
 
 
 def _invalid(name: str, number: int, error: Exception) -> InputError:

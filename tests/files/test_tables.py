@@ -118,6 +118,7 @@ def test_a_first_row_of_data_is_kept(table):
     [
         ("a.csv", "src,tgt\na,b\nYes, sir,Vâng\n", "line 3: 3 cells in a table of 2"),
         ("a.jsonl", '{"a": 1}\n{"a": \n', "line 2: not valid JSON"),
+        ("a.jsonl", '{"a": "\\ud83d\\ude00"}\n{"a": "\\ud83d"}', "line 2: .*half of a surrogate pair"),
         ("a.xlsx", "a,b", "not an Excel workbook"),
         ("a.xls", "a,b", "save it as .xlsx"),
     ],
