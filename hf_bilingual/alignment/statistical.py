@@ -1,15 +1,19 @@
 """Unsupervised aligners, through libraries: IBM model 4 (as in GIZA++) by sil-thot, and eflomal."""
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
+from hf_bilingual.alignment.formats import read_links
+from hf_bilingual.alignment.pairs import read_pairs
 from hf_bilingual.alignment.result import Link
 from hf_bilingual.alignment.scorer import WordPair
+from hf_bilingual.alignment.sides import PairError
 from hf_bilingual.errors import InputError
-from hf_bilingual.text import normalize
+from hf_bilingual.files.lines import Source, source_name
+from hf_bilingual.text import normalize, segment
 
 STATISTICAL_MODELS = ("ibm4", "eflomal")
 # Past their limits the libraries give no links, and say nothing.
@@ -30,9 +34,9 @@ def align_statistically(
     """
     if model not in STATISTICAL_MODELS:
         raise InputError(f"{model!r} is not a statistical aligner; choose from {', '.join(STATISTICAL_MODELS)}.")
-    for number, pair in enumerate(pairs, 1):
+    for index, pair in enumerate(pairs):
         if (longest := max(map(len, pair))) > MAX_WORDS[model]:
-            raise InputError(f"Pair {number} has {longest} words a side, and {model} takes up to {MAX_WORDS[model]}.")
+            raise PairError(index, f"a side has {longest:,} words, and {model} takes up to {MAX_WORDS[model]:,}")
     wanted = [index for index, pair in enumerate(pairs) if all(pair)]
     links: dict[str, list[list[Link]]] = {"forward": [[] for _ in pairs], "reverse": [[] for _ in pairs]}
     if not wanted:
@@ -48,6 +52,26 @@ def align_statistically(
     for index, one_way, other_way in zip(wanted, forward, reverse, strict=True):
         links["forward"][index], links["reverse"][index] = one_way, other_way
     return links
+
+
+def read_extra_pairs(
+    file: Source, langs: Sequence[str], *, columns: Sequence[str] | None = None, encoding: str = "utf-8"
+) -> Iterator[WordPair]:
+    """The words of a file of raw sentence or word pairs, with its sides in the order of `langs`."""
+    for row in read_pairs(file, columns=columns, encoding=encoding):
+        sides, found = [row.src, row.tgt], [row.src_lang, row.tgt_lang]
+        if found != list(langs) and found[::-1] == list(langs):
+            sides.reverse()
+        elif not columns and any(
+            lang in ("ja", "vi") and lang != other for lang, other in zip(langs, found, strict=True)
+        ):
+            # Only these two are told reliably from their text.
+            raise InputError(f"{source_name(file)} has {found[0]} and {found[1]} text, not {' and '.join(langs)}.")
+        src, tgt = (
+            [word.text for word in segment(side, lang)] if isinstance(side, str) else side
+            for side, lang in zip(sides, langs, strict=True)
+        )
+        yield src, tgt
 
 
 def _numbered(sentences: Iterable[Sequence[str]]) -> list[list[str]]:
@@ -83,9 +107,6 @@ def _eflomal(src: list[list[str]], tgt: list[list[str]], wanted: int) -> tuple[l
     with tempfile.TemporaryDirectory() as folder:
         paths = Path(folder, "forward"), Path(folder, "reverse")
         eflomal.Aligner().align(map(" ".join, src), map(" ".join, tgt), *map(str, paths))
-        forward, reverse = ([_parse(line) for line in path.read_text().splitlines()[:wanted]] for path in paths)
+        rows = (islice(read_links(path, format="pharaoh", index_base=0), wanted) for path in paths)
+        forward, reverse = ([[(i, j) for i, j in row["sure"]] for row in direction] for direction in rows)
     return forward, reverse
-
-
-def _parse(line: str) -> list[Link]:
-    return sorted((int(i), int(j)) for i, j in (link.split("-") for link in line.split()))

@@ -7,6 +7,8 @@ from hf_bilingual.errors import InputError
 
 LOSSES = ("paper", "cross-entropy")
 TRAINED_DIRECTIONS = ("both", "forward", "reverse")
+SYSTEMS = ("span", "span-per-direction", "one-pass", "ibm4", "eflomal")
+"""What the paper's protocol can compare."""
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def decode(readings: Mapping[str, Reading], decoding: str, threshold: float) -> 
     so where they disagree with it, it is moved to just their side of the threshold.
     """
     read = [readings[direction] for direction in directions_for(decoding)]
-    mean = np.mean([reading.probabilities for reading in read], axis=0, dtype=np.float32)
+    mean = np.stack([reading.probabilities for reading in read]).mean(axis=0)
     if decoding == "average":
         return mean
     chosen = read[0].chosen

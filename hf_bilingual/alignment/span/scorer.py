@@ -26,6 +26,8 @@ _Job = tuple[Answers, Question, dict[str, Any]]
 class SpanScorer(Scorer):
     """`symmetrization` is one of `DECODINGS`: by default `average`, or the direction of a model that has only one."""
 
+    chunk_pairs = 32
+
     def __init__(
         self,
         folder: Path,
@@ -91,7 +93,7 @@ class SpanScorer(Scorer):
             if isinstance(module, LoraLinear):
                 model.encoder.set_submodule(name, module.float().merged())
         model.encoder.to(_DTYPES[precision])
-        self._model = model.to(place).eval()  # type: ignore[arg-type]
+        self._model = model.to(place).eval()
         self._batch_subwords = _CPU_BATCH_SUBWORDS if place.type == "cpu" else _GPU_BATCH_SUBWORDS
 
     def _batches(self, jobs: Iterable[_Job]) -> Iterator[list[_Job]]:
