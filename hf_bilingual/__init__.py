@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hf_bilingual.alignment.projection import project_spans
     from hf_bilingual.alignment.result import Alignment
     from hf_bilingual.errors import BilingualError, InputError, ModelError
+    from hf_bilingual.files.output import json_line
     from hf_bilingual.hub.registration import register
     from hf_bilingual.similarity.word_similarity import WordSimilarity
     from hf_bilingual.text import Word
@@ -27,6 +28,7 @@ __all__ = [
     "WordSimilarity",
     "extract_lexicon",
     "project_spans",
+    "json_line",
     "read_pairs",
     "register",
     "to_html",
@@ -45,6 +47,7 @@ __getattr__ = lazy_names(
     WordSimilarity="similarity.word_similarity",
     extract_lexicon="alignment.lexicon",
     project_spans="alignment.projection",
+    json_line="files.output",
     read_pairs="alignment.pairs",
     register="hub.registration",
     to_html="alignment.drawing",
