@@ -7,6 +7,8 @@ import pytest
 from hf_bilingual import Aligner
 from hf_bilingual.cli import main
 
+os.environ.update(HF_UPDATE_DOWNLOAD_COUNTS="0", HF_HUB_DISABLE_TELEMETRY="1")
+
 
 @pytest.fixture(scope="session")
 def aligner():

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from inspect import signature
 from numbers import Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,9 +26,7 @@ SCORERS = {
     "hf-bilingual-grid": ("hf_bilingual.alignment.grid.scorer", "GridScorer"),
     "hf-bilingual-span": ("hf_bilingual.alignment.span.scorer", "SpanScorer"),
 }
-# Enough pairs to sort into full batches of equal length, and few enough to keep memory flat.
-_CHUNK_WORDS = 60_000
-_CHUNK_PAIRS = 4096
+_CHUNK_WORDS = 60_000  # Keeps memory flat, however long the pairs are.
 
 
 class Aligner:
@@ -57,7 +56,10 @@ class Aligner:
         config = read_config(folder)
         threshold = _checked(config.get("threshold") if threshold is None else threshold)
         options |= {"device": device, "precision": precision, "threads": threads}
-        scorer = _scorer_class(config["model_type"])(folder, **options)
+        scorer_class = _scorer_class(config["model_type"])
+        if unknown := options.keys() - signature(scorer_class).parameters.keys():
+            raise InputError(f"The model {name} has no option {min(unknown)}.")
+        scorer = scorer_class(folder, **options)
         portable_name = name if name in cls.bundled_names() or not Path(name).is_dir() else folder
         return cls(scorer, folder, threshold, partial(cls.from_pretrained, portable_name, revision=revision, **options))
 
@@ -109,13 +111,17 @@ class Aligner:
         cutoff = _checked(self.threshold if threshold is None else threshold)
         langs = [language_code(lang) if lang else None for lang in (src_lang, tgt_lang)]
         unaligned = (unaligned_pair(pair, index, langs, syllables) for index, pair in enumerate(pairs))
-        return (result for chunk in _chunks(unaligned) for result in self._link(chunk, cutoff))
+        chunks = _chunks(unaligned, self._scorer.chunk_pairs)
+        return (result for chunk in chunks for result in self._link(chunk, cutoff))
 
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
         """Write the model, with this aligner's threshold, as a Hub-format folder."""
         with staged_folder(folder) as draft:
             if self.folder is None:
+                from hf_bilingual.hub.cards import ensure_card
+
                 self._model.save_pretrained(draft)
+                ensure_card(draft, origin=self._model.name_or_path)
             else:
                 for file in {file for pattern in MODEL_FILES for file in self.folder.glob(pattern)}:
                     shutil.copyfile(file, draft / file.name)
@@ -143,14 +149,14 @@ class Aligner:
             yield replace(result, **decode(pair, [(window, next(grids)) for window in own], threshold))
 
 
-def _chunks(pairs: Iterator[Alignment]) -> Iterator[list[Alignment]]:
+def _chunks(pairs: Iterator[Alignment], size: int) -> Iterator[list[Alignment]]:
     chunk: list[Alignment] = []
     words = 0
     try:
         for pair in pairs:
             chunk.append(pair)
             words += len(pair.src) + len(pair.tgt)
-            if words >= _CHUNK_WORDS or len(chunk) >= _CHUNK_PAIRS:
+            if words >= _CHUNK_WORDS or len(chunk) >= size:
                 yield chunk
                 chunk, words = [], 0
     except InputError:

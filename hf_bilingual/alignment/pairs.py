@@ -13,8 +13,6 @@ from hf_bilingual.text import detect_language
 
 _SEPARATOR = "|||"
 _SPACED_SEPARATOR = re.compile(r"(?<!\S)\|\|\|(?!\S)")
-# The field's tools count tokens between ASCII spaces, so an ideographic or no-break space must not shift an index.
-_TOKEN = re.compile(r"[^ \t]+")
 _USUAL_COLUMNS = [("src", "tgt"), ("src_text", "tgt_text"), ("source", "target"), ("src", "trg")]
 _SAMPLE = 200
 
@@ -55,6 +53,11 @@ def with_languages(rows: Iterator[PairRow]) -> Iterator[PairRow]:
     src_lang, tgt_lang = _language(row.src for row in sample), _language(row.tgt for row in sample)
     for row in chain(sample, rows):
         yield row._replace(src_lang=row.src_lang or src_lang, tgt_lang=row.tgt_lang or tgt_lang)
+
+
+def tokens(sentence: str) -> list[str]:
+    """Only ASCII spaces part words, as in the field's tools: KFTT has the ideographic space as a word."""
+    return [word for word in sentence.replace("\t", " ").split(" ") if word]
 
 
 def _parallel_files(file: Source, file2: Source, encoding: str) -> Iterator[PairRow]:
@@ -142,7 +145,7 @@ def _has_letters(cell: object) -> bool:
 
 
 def _tokens(side: str | list[str]) -> list[str]:
-    return _TOKEN.findall(side) if isinstance(side, str) else side
+    return tokens(side) if isinstance(side, str) else side
 
 
 def _sample(items: Iterator[Item], is_filled: Callable[[Item], bool]) -> list[Item]:

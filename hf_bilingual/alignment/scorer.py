@@ -14,6 +14,9 @@ Window = tuple[slice, slice]
 class Scorer(Protocol):
     """Built as `Scorer(folder, device=, precision=, threads=, **options)` or `Scorer.from_model(model, ...)`."""
 
+    chunk_pairs: int = 4096
+    """How many pairs it takes before it answers: enough to sort into full batches of one length."""
+
     def grids(self, pairs: Sequence[WordPair]) -> list[Grid]:
         """A (source words, target words) grid for each pair, in order. No side is empty; batching is done inside."""
 

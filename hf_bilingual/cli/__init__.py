@@ -10,8 +10,8 @@ from importlib import import_module
 
 from hf_bilingual.errors import BilingualError
 
-_EXTRA_OF = dict.fromkeys(["accelerate", "datasets", "evaluate", "gensim", "scipy"], "train")
-_EXTRA_OF |= {"gradio": "demo", "eflomal": "baselines", "thot": "baselines"}
+_EXTRA_OF = dict.fromkeys(["accelerate", "datasets", "evaluate", "gensim", "pyarrow", "scipy"], "train")
+_EXTRA_OF |= {"gradio": "demo", "eflomal": "baselines", "thot": "baselines", "ginza": "corpus", "ja_ginza": "corpus"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

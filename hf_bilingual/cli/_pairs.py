@@ -8,10 +8,12 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from hf_bilingual.alignment.devices import PRECISIONS
+from hf_bilingual.alignment.symmetrization import DECODINGS
 from hf_bilingual.cli._options import add_encoding
 from hf_bilingual.errors import InputError
 
 if TYPE_CHECKING:
+    from hf_bilingual.alignment.aligner import Aligner
     from hf_bilingual.alignment.pairs import PairRow
     from hf_bilingual.alignment.result import Alignment
 
@@ -37,6 +39,7 @@ def add_aligner_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tgt-lang", metavar="LANG", help="likewise")
     parser.add_argument("--model", default="accurate", help="a bundled name, a folder or a Hub id (default: accurate)")
     parser.add_argument("--threshold", type=float, help="the least probability of a link (default: the model's)")
+    parser.add_argument("--symmetrization", choices=DECODINGS, help="how a span model joins its two directions")
     parser.add_argument("--device", help="such as cpu or cuda:0 (default: CUDA if there is one)")
     parser.add_argument("--precision", choices=PRECISIONS, help="default: the fastest on the device")
     parser.add_argument("--threads", type=int, help="CPU threads (default: one for each core)")
@@ -46,28 +49,35 @@ def input_files(args: argparse.Namespace) -> list[str]:
     return [file for file in (args.file, args.file2) if file]
 
 
-def align_files(args: argparse.Namespace) -> Iterator[tuple["PairRow", "Alignment"]]:
-    """Each row of the input, and its alignment."""
+def open_aligner(args: argparse.Namespace) -> "Aligner":
+    from hf_bilingual.alignment.aligner import Aligner
+
+    names = ("device", "precision", "threads", "threshold", "symmetrization")
+    return Aligner.from_pretrained(args.model, **{key: vars(args)[key] for key in names if vars(args)[key] is not None})
+
+
+def read_files(args: argparse.Namespace) -> Iterator["PairRow"]:
     from hf_bilingual.alignment.pairs import read_pairs
 
     columns = [column.strip() for column in args.columns.split(",")] if args.columns else None
-    rows = read_pairs(args.file, args.file2, columns=columns, tokenized=args.tokenized, encoding=args.encoding)
-    return align_rows(args, rows)
+    return read_pairs(args.file, args.file2, columns=columns, tokenized=args.tokenized, encoding=args.encoding)
+
+
+def align_files(args: argparse.Namespace) -> Iterator[tuple["PairRow", "Alignment"]]:
+    """Each row of the input, and its alignment."""
+    return align_rows(args, read_files(args))
 
 
 def align_rows(args: argparse.Namespace, rows: Iterator["PairRow"]) -> Iterator[tuple["PairRow", "Alignment"]]:
     from tqdm import tqdm
 
-    from hf_bilingual.alignment.aligner import Aligner
     from hf_bilingual.alignment.sides import PairError
     from hf_bilingual.files.lines import source_name
 
     first = next(rows, None)  # A bad file is reported before any download.
     if first is None:
         return
-    aligner = Aligner.from_pretrained(
-        args.model, device=args.device, precision=args.precision, threads=args.threads, threshold=args.threshold
-    )
+    aligner = open_aligner(args)
     waiting: deque[PairRow] = deque()
 
     def pairs() -> Iterator[tuple[str | list[str], str | list[str]]]:

@@ -1,11 +1,11 @@
 """`hf-bilingual lexicon`"""
 
 import argparse
-import csv
 from typing import Any
 
 from hf_bilingual.cli._options import add_output, positive
 from hf_bilingual.cli._pairs import add_pair_options, align_files, input_files
+from hf_bilingual.files.delimited import tsv_line
 from hf_bilingual.files.output import text_output
 
 
@@ -26,6 +26,5 @@ def run(args: argparse.Namespace) -> None:
 
     with text_output(args.output, input_files(args)) as stream:
         entries = extract_lexicon((result for _, result in align_files(args)), min_count=args.min_count)
-        table = csv.writer(stream, "excel-tab", lineterminator="\n")
-        table.writerow(LexiconEntry._fields)
-        table.writerows([*entry[:3], *(f"{score:.4f}" for score in entry[3:])] for entry in entries)
+        stream.write(tsv_line(LexiconEntry._fields))
+        stream.writelines(tsv_line([*entry[:3], *(round(score, 4) for score in entry[3:])]) for entry in entries)

@@ -20,7 +20,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--model", help="the model to fine-tune (default: accurate)")
     start.add_argument("--architecture", choices=["grid", "span"], help="train afresh, from the base encoder")
-    parser.add_argument("--epochs", type=positive(int))
+    parser.add_argument("--epochs", type=positive(float), help="may be a fraction")
     parser.add_argument("--batch-size", type=positive(int))
     parser.add_argument("--learning-rate", type=positive(float))
     parser.add_argument("--max-steps", type=positive(int), help="train for no more than this many steps")

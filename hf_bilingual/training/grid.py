@@ -1,6 +1,7 @@
 """Train the one-pass aligner, afresh or from a trained one."""
 
 import hashlib
+import math
 import os
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from huggingface_hub import metadata_load
 from transformers import EvalPrediction, set_seed
 
 from hf_bilingual.alignment.grid.collation import IGNORED, MAX_SUBWORDS, SubwordEncoder
@@ -19,12 +19,12 @@ from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.alignment.grid.torch_runtime import load_quietly
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
-from hf_bilingual.hub.cards import CARD, Result, write_model_card
+from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import find_model
 from hf_bilingual.training.grid_batches import GridBatches, collate_examples, fits
 from hf_bilingual.training.grid_examples import Example
-from hf_bilingual.training.trainer import BilingualTrainer, training_arguments
+from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, training_arguments
 
 Row = Mapping[str, Any]
 LIMITS = [
@@ -47,7 +47,7 @@ def train_grid(
     *,
     validation_rows: Iterable[Row] | None = None,
     model: str | os.PathLike[str] | GridConfig | None = "accurate",
-    epochs: int | None = None,
+    epochs: float | None = None,
     batch_size: int | None = None,
     learning_rate: float | None = None,
     seed: int = 0,
@@ -65,7 +65,7 @@ def train_grid(
         "start": model if start else "the base encoder",
         "epochs": epochs or 3,
         "batch size": batch_size or 6,
-        "learning rate": learning_rate or (4e-4 if start else 1e-3),
+        "learning rate": learning_rate or (6e-4 if start else 2e-3),
         "seed": seed,
         "step limit": max_steps or "none",
     }
@@ -86,7 +86,7 @@ def train_grid(
         logging_steps=_CHECKPOINT_STEPS,
         save_steps=_CHECKPOINT_STEPS,
         eval_strategy="steps" if validation else "no",
-        eval_steps=max(len(batches) // settings["epochs"], 1),
+        eval_steps=math.ceil(len(batches) / settings["epochs"]),
         label_names=["labels"],
     )
     if arguments.bf16:
@@ -98,7 +98,7 @@ def train_grid(
         train_dataset=batches,
         eval_dataset=[[example] for example in sorted(validation, key=lambda pair: pair.labels.size)] or None,
         compute_metrics=partial(_scores, network.config.threshold),
-        head_learning_rate=3 * settings["learning rate"],
+        head_learning_rate=2 * settings["learning rate"],
     )
     trainer.fit(resume, run=_fingerprint(examples, settings, network.config))
     results = [Result("held-out pairs", _last_scores(trainer), "validation")] if validation else []
@@ -113,7 +113,7 @@ def train_grid(
                 results=results,
                 limits=LIMITS,
                 languages=sorted({lang for example in examples for lang in example.langs} - {"und"}),
-                license=_license(start),
+                license=inherited_license(start),
                 base_model=network.config.base_model,
             )
         shutil.rmtree(checkpoints)
@@ -152,11 +152,6 @@ def _scores(threshold: float, prediction: EvalPrediction) -> dict[str, float]:
 def _last_scores(trainer: GridTrainer) -> dict[str, float]:
     scores = trainer.evaluate()
     return {name: scores[f"eval_{name}"] for name in ("aer", "precision", "recall", "f1", "pairs")}
-
-
-def _license(start: Path | None) -> str | None:
-    """A fine-tuned model keeps the licence of the one it starts from."""
-    return (metadata_load(start / CARD) or {}).get("license") if start and (start / CARD).exists() else None
 
 
 def _fingerprint(examples: Sequence[Example], settings: Mapping[str, Any], config: GridConfig) -> str:

@@ -1,5 +1,6 @@
 """Every batch of a training run, planned from its seed, so that a resumed run sees exactly the same ones."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -20,12 +21,13 @@ class GridBatches(Dataset[list[Example]]):
     """An item is a whole batch of pairs of about the same length: `batch_size` of them if that length is average."""
 
     def __init__(
-        self, examples: Sequence[Example], subwords: SubwordEncoder, *, epochs: int, batch_size: int, seed: int
+        self, examples: Sequence[Example], subwords: SubwordEncoder, *, epochs: float, batch_size: int, seed: int
     ) -> None:
         self._subwords = subwords
         self._batch_subwords = batch_size * sum(map(self._length, examples)) / len(examples)
         random = Random(seed)
-        self._batches = [batch for _ in range(epochs) for batch in self._epoch(examples, random)]
+        planned = [batch for _ in range(math.ceil(epochs)) for batch in self._epoch(examples, random)]
+        self._batches = planned[: math.ceil(len(planned) * epochs / math.ceil(epochs))]
 
     def __len__(self) -> int:
         return len(self._batches)

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import metadata_load
 from transformers import Trainer, TrainingArguments
 from transformers.trainer_utils import TrainOutput
 
 from hf_bilingual.errors import InputError
+from hf_bilingual.hub.cards import CARD
 
 
 class BilingualTrainer(Trainer):
@@ -54,6 +56,11 @@ def training_arguments(output_dir: str | Path, **settings: Any) -> TrainingArgum
         "save_total_limit": 2,
     }
     return TrainingArguments(str(output_dir), **defaults | settings)
+
+
+def inherited_license(start: Path | None) -> str | None:
+    """A fine-tuned model keeps the licence of the one it starts from."""
+    return (metadata_load(start / CARD) or {}).get("license") if start and (start / CARD).exists() else None
 
 
 def last_checkpoint(output_dir: Path) -> Path | None:

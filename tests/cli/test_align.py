@@ -53,7 +53,7 @@ def test_without_a_network_the_error_says_what_to_fetch_and_where_it_goes(run_py
 
 def test_lexicon(run_cli, pairs):
     pairs.write_text(LINES * 2, "utf-8")
-    assert "犬\tchó\t2\t1.0000\t1.0000\t1.0000" in run_cli("lexicon", pairs)[1].splitlines()
+    assert "犬\tchó\t2\t1.0\t1.0\t1.0" in run_cli("lexicon", pairs)[1].splitlines()
 
 
 def test_project(run_cli, pairs):

@@ -55,7 +55,7 @@ class EncoderLayer(nn.Module):
             for project in (self.query, self.key, self.value)
         )
         # Each head learns how much to read the other sentence. It starts low, close to the base's own behaviour.
-        bias = padding_bias + other_side * (10 * self.other_side_bias - 2)
+        bias = padding_bias + other_side * (10 * self.other_side_bias - 1.5)
         weights = (query @ key.mT * query.shape[-1] ** -0.5 + bias.to(query.dtype)).softmax(-1)
         attended = (weights @ value).transpose(1, 2).flatten(2)
         states = self.attention_norm(states + self.attention_output(attended))

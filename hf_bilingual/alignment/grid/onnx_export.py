@@ -16,25 +16,25 @@ from hf_bilingual.alignment.grid.torch_runtime import inference_model
 
 # Without VNNI, x86 adds two byte products in 16 bits, which overflows with 8-bit weights and cannot with 7-bit ones.
 _WEIGHT_LIMIT = 63
-_MIGRATION = 0.5
-_HEADROOM = 1.0
+_OUTLIER_CHANNELS = 32
+_HEADROOM = 1.15
 
 
 class Int8Linear(nn.Module):
-    """A few input channels are far larger than the rest; part of their size moves into the weights (SmoothQuant)."""
+    """Some input channels are far larger than the rest; part of their size moves into the weights (SmoothQuant)."""
 
-    def __init__(self, linear: nn.Linear, lowest: Tensor, highest: Tensor) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor, lowest: Tensor, highest: Tensor) -> None:
         super().__init__()
-        size = torch.maximum(-lowest, highest).clamp(min=1e-3)
-        smoothing = size**_MIGRATION / linear.weight.abs().amax(0).clamp(min=1e-3) ** (1 - _MIGRATION)
-        low, high = (lowest / smoothing).min().clamp(max=0) * _HEADROOM, (highest / smoothing).max() * _HEADROOM
+        size, reach = torch.maximum(-lowest, highest), weight.abs().amax(0)
+        smoothing = (size.clamp(min=size.median()) / reach.clamp(min=reach.median() / 4)).sqrt()
+        low, high = _HEADROOM * (lowest / smoothing).min().clamp(max=0), _HEADROOM * (highest / smoothing).max()
         step = (high - low) / 255
-        weight = linear.weight * smoothing * step
+        weight = weight * smoothing * step
         self.input_factors = nn.Buffer(1 / (smoothing * step))
         self.zero_point = nn.Buffer((-low / step).round().to(torch.uint8))
         self.weight_scales = nn.Buffer(weight.abs().amax(1) / _WEIGHT_LIMIT)
         self.weight = nn.Buffer((weight / self.weight_scales[:, None]).round().to(torch.int8).T.contiguous())
-        self.bias = nn.Buffer(linear.bias.detach())
+        self.bias = nn.Buffer(bias.detach())
         self.one = nn.Buffer(torch.tensor(1.0))
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -47,6 +47,21 @@ class Int8Linear(nn.Module):
             shape=(*inputs.shape[:-1], len(self.bias)),
             version=1,
         )
+
+
+class SplitLinear(nn.Module):
+    """After the GELU, a few channels reach a hundred times the others on some tokens. Those stay in fp32."""
+
+    def __init__(self, weight: Tensor, bias: Tensor, lowest: Tensor, highest: Tensor) -> None:
+        super().__init__()
+        self.outliers = nn.Buffer((highest * weight.abs().amax(0).sqrt()).topk(_OUTLIER_CHANNELS).indices.sort().values)
+        self.outlier_weight = nn.Buffer(weight[:, self.outliers].T.contiguous())
+        # These inputs are sparse, so a short calibration text sees little more than half of their range.
+        highest = 1.7 * highest.index_fill(0, self.outliers, 0)
+        self.rest = Int8Linear(weight.index_fill(1, self.outliers, 0), bias, lowest, highest)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return self.rest(inputs) + inputs.index_select(2, self.outliers) @ self.outlier_weight
 
 
 class _Probabilities(nn.Module):
@@ -65,7 +80,9 @@ def export_int8(source: Path | GridModel) -> bytes:
     inputs = _calibration_inputs(model)
     graph = _Probabilities(model).eval()
     for name, (lowest, highest) in _input_ranges(graph, inputs).items():
-        graph.set_submodule(name, Int8Linear(graph.get_submodule(name), lowest, highest))
+        quantized = SplitLinear if name.endswith("contract") else Int8Linear
+        weight, bias = graph.get_submodule(name).parameters()
+        graph.set_submodule(name, quantized(weight, bias, lowest, highest))
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):  # They are about torch's own internals.
         program = torch.onnx.export(

@@ -22,6 +22,7 @@ from hf_bilingual.model_folder import read_config
 if TYPE_CHECKING:
     from hf_bilingual.alignment.grid.modeling_grid import GridModel
 
+_MOST_DEFAULT_THREADS = 16  # Each one holds a batch in memory.
 _GRAPH_SOURCES = ("encoder.py", "head.py", "modeling_grid.py", "onnx_export.py", "calibration.txt")
 
 
@@ -33,8 +34,10 @@ class OnnxRuntime:
     def __init__(self, model: "Path | GridModel", threads: int | None) -> None:
         config = read_config(model) if isinstance(model, Path) else model.config.to_dict()
         self.base = BaseEncoder(config["base_model"], config["base_revision"])
+        self.workers = threads or _usable_cores()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or _usable_cores()
+        # A batch for each thread is faster than all threads on each batch, and far faster on a busy machine.
+        options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It keeps a plan for every shape, and shapes rarely repeat.
         self._session = _session(model, options)
 
@@ -46,7 +49,8 @@ class OnnxRuntime:
 
 def _session(model: "Path | GridModel", options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
     def start(graph: Path | bytes) -> onnxruntime.InferenceSession:
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        slower = ["SkipLayerNormFusion"]  # The fused kernel is not vectorised.
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
     cached = _cache_path(model) if isinstance(model, Path) else None
     if cached:
@@ -75,6 +79,5 @@ def _cache_path(folder: Path) -> Path:
 
 
 def _usable_cores() -> int:
-    """0 leaves the choice to the runtime, which counts the machine's cores even if this process may not use them."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-    return allowed if allowed != os.cpu_count() else 0
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_DEFAULT_THREADS)

@@ -1,6 +1,7 @@
 """Run the one-pass model on pairs of words."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
@@ -24,6 +25,7 @@ class Runtime(Protocol):
     base: BaseEncoder
     batch_subwords: int
     allows_padding: bool
+    workers: int
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> NDArray[np.float32]: ...
 
@@ -58,8 +60,10 @@ class GridScorer(Scorer):
         encoded = [(self._subwords.encode(src), self._subwords.encode(tgt)) for src, tgt in pairs]
         ordered = [(max(pair, key=_rank), min(pair, key=_rank)) for pair in encoded]
         grids: dict[int, Grid] = {}
-        for batch in self._batches(ordered):
-            probabilities = self._runtime(collate([ordered[index] for index in batch]))
+        batches = list(self._batches(ordered))[::-1]  # The longest first, so that the threads end together.
+        for batch, probabilities in zip(
+            batches, self._run([[ordered[i] for i in batch] for batch in batches]), strict=True
+        ):
             for index, padded in zip(batch, probabilities, strict=True):
                 first, second = ordered[index]
                 grid = padded[: len(first.word_sizes), : len(second.word_sizes)]
@@ -67,6 +71,16 @@ class GridScorer(Scorer):
                     grid = (grid + grid.T) / 2
                 grids[index] = grid if first is encoded[index][0] else grid.T
         return [grids[index] for index in range(len(pairs))]
+
+    def _run(self, batches: list[list[tuple[Sentence, Sentence]]]) -> Iterator[Grid]:
+        def run(batch: list[tuple[Sentence, Sentence]]) -> Grid:
+            return self._runtime(collate(batch))
+
+        if len(batches) == 1 or self._runtime.workers == 1:
+            yield from map(run, batches)
+        else:
+            with ThreadPoolExecutor(self._runtime.workers) as pool:
+                yield from pool.map(run, batches)
 
     def _batches(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
         lengths = [len(first.ids) + len(second.ids) for first, second in pairs]

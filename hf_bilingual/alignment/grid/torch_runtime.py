@@ -17,6 +17,7 @@ _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 class TorchRuntime:
     allows_padding = True
+    workers = 1
 
     def __init__(self, model: Path | GridModel, device: str, precision: str, threads: int | None) -> None:
         if threads:
