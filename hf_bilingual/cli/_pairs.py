@@ -42,7 +42,7 @@ def add_aligner_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--symmetrization", choices=DECODINGS, help="how a span model joins its two directions")
     parser.add_argument("--device", help="such as cpu or cuda:0 (default: CUDA if there is one)")
     parser.add_argument("--precision", choices=PRECISIONS, help="default: the fastest on the device")
-    parser.add_argument("--threads", type=int, help="CPU threads (default: one for each core)")
+    parser.add_argument("--threads", type=int, help="CPU threads (default: one for each core, up to 16)")
 
 
 def input_files(args: argparse.Namespace) -> list[str]:

@@ -1,6 +1,7 @@
 """The tuned CPU path: the model as an int8 ONNX graph, built on first use and then cached. Needs no torch."""
 
 import hashlib
+import json
 import os
 import sys
 from contextlib import suppress
@@ -12,9 +13,10 @@ import onnxruntime
 from huggingface_hub import constants
 from numpy.typing import NDArray
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf, NoSuchFile
+from safetensors import SafetensorError, deserialize
 
 from hf_bilingual.alignment.grid.collation import WORD_EMBEDDINGS
-from hf_bilingual.base_encoder import BaseEncoder
+from hf_bilingual.base_encoder import WEIGHTS, BaseEncoder
 from hf_bilingual.errors import ModelError
 from hf_bilingual.files.output import staged_file
 from hf_bilingual.model_folder import read_config
@@ -23,7 +25,9 @@ if TYPE_CHECKING:
     from hf_bilingual.alignment.grid.modeling_grid import GridModel
 
 _MOST_DEFAULT_THREADS = 16  # Each one holds a batch in memory.
+_CACHED_GRAPHS = 8
 _GRAPH_SOURCES = ("encoder.py", "head.py", "modeling_grid.py", "onnx_export.py", "calibration.txt")
+_NOT_IN_THE_GRAPH = dict.fromkeys(["architectures", "dtype", "threshold", "transformers_version"])
 
 
 class OnnxRuntime:
@@ -32,14 +36,14 @@ class OnnxRuntime:
     batch_subwords = 512
 
     def __init__(self, model: "Path | GridModel", threads: int | None) -> None:
-        config = read_config(model) if isinstance(model, Path) else model.config.to_dict()
+        config = read_config(model) if isinstance(model, Path) else json.loads(model.config.to_json_string())
         self.base = BaseEncoder(config["base_model"], config["base_revision"])
         self.workers = threads or _usable_cores()
-        options = onnxruntime.SessionOptions()
-        # A batch for each thread is faster than all threads on each batch, and far faster on a busy machine.
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # It keeps a plan for every shape, and shapes rarely repeat.
-        self._session = _session(model, options)
+        cached = _cache_path(model, config, self.base)
+        try:
+            self._session = _start(cached)
+        except (Fail, InvalidArgument, InvalidProtobuf, NoSuchFile):  # Missing or damaged.
+            self._session = _start(_build(model, cached))
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> NDArray[np.float32]:
         inputs = dict(arrays)
@@ -47,35 +51,51 @@ class OnnxRuntime:
         return self._session.run(None, inputs)[0]
 
 
-def _session(model: "Path | GridModel", options: onnxruntime.SessionOptions) -> onnxruntime.InferenceSession:
-    def start(graph: Path | bytes) -> onnxruntime.InferenceSession:
-        slower = ["SkipLayerNormFusion"]  # The fused kernel is not vectorised.
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
+def _start(graph: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # A batch for each thread is faster than all threads on each batch, and far faster on a busy machine.
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It keeps a plan for every shape, and shapes rarely repeat.
+    slower = ["SkipLayerNormFusion"]  # The fused kernel takes five times as long as its parts.
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
-    cached = _cache_path(model) if isinstance(model, Path) else None
-    if cached:
-        with suppress(Fail, InvalidArgument, InvalidProtobuf, NoSuchFile):  # Missing or damaged: build it.
-            return start(cached)
-        print("Preparing the model for the CPU, once.", file=sys.stderr)
+
+def _build(model: "Path | GridModel", cached: Path) -> bytes:
+    print("Preparing the model for the CPU, once.", file=sys.stderr)
     from hf_bilingual.alignment.grid.onnx_export import export_int8
 
     graph = export_int8(model)
-    if cached:
-        with suppress(OSError), staged_file(cached) as draft:  # A read-only cache costs time, and nothing else.
+    with suppress(OSError):  # A read-only cache costs time, and nothing else.
+        with staged_file(cached) as draft:
             draft.write_bytes(graph)
-    return start(graph)
+        for old in sorted(cached.parent.glob("*.onnx"), key=os.path.getatime)[:-_CACHED_GRAPHS]:
+            old.unlink()
+    return graph
 
 
-def _cache_path(folder: Path) -> Path:
-    """Named after all that the graph is made from, so that it is never stale."""
-    config = read_config(folder)
-    digest = hashlib.sha256(repr(sorted((config | {"threshold": None}).items())).encode())
-    for path in (folder / "model.safetensors", *(Path(__file__).with_name(name) for name in _GRAPH_SOURCES)):
-        try:
-            digest.update(path.read_bytes())
-        except OSError as error:
-            raise ModelError(f"Cannot read {path}: {error.strerror}.") from error
+def _cache_path(model: "Path | GridModel", config: dict[str, Any], base: BaseEncoder) -> Path:
+    """Named after all that the graph is made from, so it is never stale, and a folder and its loaded model share it."""
+    digest = hashlib.sha256(json.dumps(config | _NOT_IN_THE_GRAPH, sort_keys=True).encode())
+    for _, values in sorted(_weights(model).items()):
+        digest.update(values)
+    for name in _GRAPH_SOURCES:
+        digest.update(Path(__file__).with_name(name).read_bytes())
+    base_changed = base.file(WEIGHTS).stat().st_mtime_ns
+    digest.update(str(base.revision or base_changed).encode())
     return Path(constants.HF_ASSETS_CACHE, "hf-bilingual", f"{digest.hexdigest()[:32]}.onnx")
+
+
+def _weights(model: "Path | GridModel") -> dict[str, bytes]:
+    if not isinstance(model, Path):
+        return {name: value.float().cpu().numpy().tobytes() for name, value in model.state_dict().items()}
+    try:
+        tensors = deserialize((model / WEIGHTS).read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise ModelError(f"{model / WEIGHTS} is missing or damaged ({error}).") from error
+    return {
+        name: np.frombuffer(stored["data"], "f2").astype("f4").tobytes() if stored["dtype"] == "F16" else stored["data"]
+        for name, stored in tensors
+    }
 
 
 def _usable_cores() -> int:

@@ -1,0 +1,47 @@
+import ast
+from pathlib import Path
+
+import hf_bilingual
+
+PACKAGE = Path(hf_bilingual.__file__).parent
+LAYERS = [
+    {"errors", "_lazy"},
+    {"text", "files", "base_encoder", "model_folder"},
+    {"alignment", "similarity", "data", "metrics"},
+    {"hub", "evaluation"},
+    {"training", "corpus"},
+    {"cli", "__main__", "__init__"},
+]
+LAYER_OF = {name: level for level, names in enumerate(LAYERS) for name in names}
+
+
+def imported_packages(node):
+    if isinstance(node, ast.FunctionDef) and node.name in ("save_pretrained", "push_to_hub"):
+        return
+    if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("hf_bilingual."):
+        yield node.module.split(".")[1]
+    for child in ast.iter_child_nodes(node):
+        yield from imported_packages(child)
+
+
+def test_imports_run_one_way():
+    upward = [
+        (str(path.relative_to(PACKAGE)), imported)
+        for path in PACKAGE.rglob("*.py")
+        for imported in imported_packages(ast.parse(path.read_text("utf-8")))
+        if LAYER_OF[imported] > LAYER_OF[path.relative_to(PACKAGE).parts[0].removesuffix(".py")]
+    ]
+    assert upward == []
+
+
+def test_importing_and_asking_for_help_load_nothing_heavy(run_python):
+    program = """
+import contextlib, sys
+from hf_bilingual.cli import main
+with contextlib.suppress(SystemExit):
+    main(["--help"])
+sys.exit(sorted({"torch", "transformers", "numpy", "huggingface_hub", "datasets"} & sys.modules.keys()) or 0)
+"""
+    done = run_python("-c", program)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "align" in done.stdout
