@@ -15,6 +15,7 @@ from hf_bilingual import Aligner
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.alignment.statistical import STATISTICAL_MODELS, read_extra_pairs
 from hf_bilingual.data import alignment_splits, bundled_file, read_alignments
+from hf_bilingual.hub.cards import markdown_table
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import BUNDLED
 from hf_bilingual.training import protocol
@@ -31,7 +32,7 @@ EXTRA_TEXT = {
 }
 TALPCO = "alignment/talpco-ja-vi/test.jsonl.gz"
 # What two CPU cores manage in a few minutes. `span` is the bundled model, which scripts/train_span.py builds.
-TRAINING: dict[str, dict[str, Any]] = {"span-per-direction": {"max_steps": 250}, "one-pass": {"epochs": 2}}
+TRAINING: dict[str, dict[str, Any]] = {"span-per-direction": {"max_steps": 200}, "one-pass": {"epochs": 1}}
 PROTOCOL_ONE_PASS_STEPS = 100
 
 
@@ -55,7 +56,7 @@ def main() -> None:
             run = partial(run_supervised, system, javi["train"], tested, args.work_dir / system)
         if system in args.only or path.exists():
             runs[system] = protocol.remembered(path, run)
-    print(comparison(runs, tests))
+    print(comparison(runs, tests), end="\n\n")
 
     splits = protocol.random_splits(len(pooled))
     results = {
@@ -105,7 +106,7 @@ def extra_pairs(data_dir: Path) -> list[WordPair]:
 
 def comparison(runs: dict[str, Any], tests: dict[str, Any]) -> str:
     header = ["Model", "Decoding", *(f"{name} {score}" for name in tests for score in ("F1", "AER"))]
-    return protocol.markdown_table([*header, "Training (s)", "Pairs/s"], comparison_rows(runs, tests))
+    return markdown_table([*header, "Training (s)", "Pairs/s"], comparison_rows(runs, tests))
 
 
 def comparison_rows(runs: dict[str, Any], tests: dict[str, Any]) -> Iterator[list[str]]:

@@ -8,7 +8,7 @@ import shutil
 from dataclasses import asdict
 from pathlib import Path
 
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from hf_bilingual import Aligner
 from hf_bilingual.alignment.span.configuration_span import MBERT
@@ -35,7 +35,7 @@ def main() -> None:
     with staged_folder(BUNDLED / "span") as draft:
         shutil.copyfile(trained / "config.json", draft / "config.json")
         halved = {name: weights.half() for name, weights in load_file(trained / "model.safetensors").items()}
-        save_file(halved, draft / "model.safetensors", {"format": "pt"})
+        (draft / "model.safetensors").write_bytes(save(halved, {"format": "pt"}))
         rows = splits["validation"]
         links = [result.links for result in Aligner.from_pretrained(draft).align_batch(rows)]
         scores = alignment_scores(links, [row["sure"] for row in rows], [row["possible"] for row in rows])

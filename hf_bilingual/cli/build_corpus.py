@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from hf_bilingual.cli._options import add_output
-from hf_bilingual.cli._pairs import add_pair_options, input_files
+from hf_bilingual.cli._pairs import add_pair_options, input_files, open_aligner, read_files
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import source_name
 from hf_bilingual.files.output import json_line, text_output
@@ -34,8 +34,6 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_bilingual.alignment.aligner import Aligner
-    from hf_bilingual.alignment.pairs import read_pairs
     from hf_bilingual.alignment.sides import PairError
     from hf_bilingual.alignment.statistical import STATISTICAL_MODELS, read_extra_pairs
     from hf_bilingual.corpus.building import build_corpus
@@ -44,23 +42,19 @@ def run(args: argparse.Namespace) -> None:
     statistical = args.model in STATISTICAL_MODELS
     if args.extra_text and not statistical:
         raise InputError(f"--extra-text is for --model {' or '.join(STATISTICAL_MODELS)}.")
-    if statistical and args.threshold is not None:
-        raise InputError(f"{args.model} has no probabilities, and so no --threshold.")
-    columns = [column.strip() for column in args.columns.split(",")] if args.columns else None
+    if statistical and (args.threshold is not None or args.symmetrization):
+        raise InputError(f"{args.model} takes no --threshold or --symmetrization: its links are grow-diag-final-and.")
     with text_output(args.output, [*input_files(args), *args.extra_text]) as stream:
-        rows = list(
-            read_pairs(args.file, args.file2, columns=columns, tokenized=args.tokenized, encoding=args.encoding)
-        )
+        rows = list(read_files(args))
         if not any(row.src and row.tgt for row in rows):
             raise InputError(f"{source_name(args.file)} has no sentence pairs.")
         named = args.src_lang or rows[0].src_lang, args.tgt_lang or rows[0].tgt_lang
         langs = [language_code(lang or UNDETERMINED) for lang in named]
-        options = {name: getattr(args, name) for name in ("device", "precision", "threads", "threshold")}
         extra = chain.from_iterable(read_extra_pairs(file, langs, encoding=args.encoding) for file in args.extra_text)
         try:
             records = build_corpus(
                 [(row.src, row.tgt) for row in rows],
-                args.model if statistical else Aligner.from_pretrained(args.model, **options),
+                args.model if statistical else open_aligner(args),
                 src_lang=langs[0],
                 tgt_lang=langs[1],
                 syllables=args.syllables,
@@ -72,4 +66,4 @@ def run(args: argparse.Namespace) -> None:
         stream.writelines(map(json_line, records))
     kept = {record["row"] for record in records}
     if lone := [row.line for number, row in enumerate(rows, 1) if number not in kept and (row.src or row.tgt)]:
-        print(f"Left out {len(lone):,} pairs with an empty side, the first on line {lone[0]}.", file=sys.stderr)
+        print(f"Pairs left out for an empty side: {len(lone):,}, the first on line {lone[0]}.", file=sys.stderr)

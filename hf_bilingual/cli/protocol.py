@@ -33,7 +33,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
         metavar="FILE",
         help="more sentence or word pairs for ibm4 and eflomal to learn from; may be repeated",
     )
-    parser.add_argument("--epochs", type=positive(int), help="default: the model's own, as for the next three")
+    parser.add_argument("--epochs", type=positive(float), help="default: the model's own, as for the next three")
     parser.add_argument("--batch-size", type=positive(int))
     parser.add_argument("--learning-rate", type=positive(float))
     parser.add_argument("--max-steps", type=positive(int), help="shorten each training to this many steps")
@@ -64,4 +64,4 @@ def run(args: argparse.Namespace) -> None:
             options = {"extra_pairs": extra}
         results[system] = run_protocol(rows, args.output, system, splits=args.splits, seed=args.seed, **options)
     print(f"Mean ± standard deviation over {args.splits} splits, in percent, against sure links.\n")
-    print(protocol_tables(results, langs), end="")
+    print(protocol_tables(results, langs))

@@ -16,6 +16,7 @@ from hf_bilingual.alignment.statistical import STATISTICAL_MODELS
 from hf_bilingual.alignment.symmetrization import DIRECTIONS
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import text_output
+from hf_bilingual.hub.cards import markdown_table
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.training.span_recipe import SYSTEMS
 from hf_bilingual.training.systems import Links, Row, one_pass_links, span_links, statistical_links, train_system
@@ -104,13 +105,9 @@ def protocol_tables(results: Mapping[str, Sequence[Scores]], langs: Sequence[str
         if decoding not in DIRECTIONS
     ]
     tables = {"Direction": by_direction, "Symmetrisation": symmetric}
-    return "\n".join(
+    return "\n\n".join(
         markdown_table([first, "Model", "Precision", "Recall", "F1"], rows) for first, rows in tables.items() if rows
     )
-
-
-def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *rows))
 
 
 def word_pairs(rows: Iterable[Row]) -> list[WordPair]:

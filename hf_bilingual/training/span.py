@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import metadata_load
 from transformers import set_seed
 
 from hf_bilingual.alignment.aligner import Aligner
@@ -20,11 +19,11 @@ from hf_bilingual.alignment.span.modeling_span import SpanModel
 from hf_bilingual.alignment.span.questions import Answer, Question, answer_spans, ask
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
-from hf_bilingual.hub.cards import CARD, Result, write_model_card
+from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import find_model, read_config
 from hf_bilingual.training.span_recipe import SpanRecipe, span_recipe
-from hf_bilingual.training.trainer import BilingualTrainer, training_arguments
+from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, training_arguments
 
 Row = Mapping[str, Any]
 SUMMARY = (
@@ -111,9 +110,7 @@ def train_span(
                 results=[Result("held-out pairs", _scores(draft, validation), "validation")] if validation else [],
                 limits=LIMITS,
                 languages=sorted({row.get(key) or "und" for row in rows for key in ("src_lang", "tgt_lang")} - {"und"}),
-                license=(metadata_load(start / CARD) or {}).get("license")
-                if start and (start / CARD).exists()
-                else None,
+                license=inherited_license(start),
                 base_model=network.config.base_model,
             )
         shutil.rmtree(checkpoints)

@@ -28,7 +28,7 @@ def test_raw_pairs_become_a_tagged_dataset_with_the_least_certain_first(tmp_path
     records = build(tmp_path, PAIRS, "--model", "span")
     assert records[0]["row"] == 4
     assert [record["uncertainty"] for record in records] == sorted((r["uncertainty"] for r in records), reverse=True)
-    assert "1 pairs with an empty side, the first on line 4" in capsys.readouterr().err
+    assert "an empty side: 1, the first on line 4" in capsys.readouterr().err
     dated = next(record for record in records if record["row"] == 2)
     assert dated["src_text"] == "1980年に東京へ行った。"
     assert [dated["src_text"][start:end] for start, end in dated["src_offsets"]] == dated["src"]
