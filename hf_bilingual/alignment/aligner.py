@@ -36,6 +36,7 @@ class Aligner:
         """Use `from_pretrained` or `from_model`."""
         self.threshold = _checked(threshold)
         self._scorer, self._model, self._reopen = scorer, model, reopen
+        self._saved_at = (self.folder / "config.json").stat().st_mtime_ns if self.folder else None
 
     @classmethod
     def from_pretrained(
@@ -138,7 +139,7 @@ class Aligner:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process gets the model's name and settings, and opens it itself."""
-        return partial(self._reopen, threshold=self.threshold), ()
+        return _reopened, (self._reopen, self.threshold, self._saved_at)
 
     def _link(self, chunk: list[Alignment], threshold: float) -> Iterator[Alignment]:
         pairs = [([word.text for word in pair.src], [word.text for word in pair.tgt]) for pair in chunk]
@@ -147,6 +148,11 @@ class Aligner:
         grids = iter(self._scorer.grids(parts) if parts else ())
         for result, pair, own in zip(chunk, pairs, windows, strict=True):
             yield replace(result, **decode(pair, [(window, next(grids)) for window in own], threshold))
+
+
+def _reopened(reopen: Callable[..., Aligner], threshold: float, _saved_at: int | None) -> Aligner:
+    """The time is there so that a cache keyed by the pickle, as in `Dataset.map`, notices a retrained model."""
+    return reopen(threshold=threshold)
 
 
 def _chunks(pairs: Iterator[Alignment], size: int) -> Iterator[list[Alignment]]:
