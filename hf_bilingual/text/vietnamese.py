@@ -1,10 +1,14 @@
-"""Vietnamese: words of one or more syllables, by underthesea."""
+"""Vietnamese: words of one or more syllables, by underthesea's tagger."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import distribution
 from threading import Lock
+from typing import Any
+
+import regex
 
 from hf_bilingual.text.normalization import Span
 
@@ -15,10 +19,23 @@ _SYLLABLE = re.compile(
 )
 _PLAIN_SYLLABLE = re.compile(_SYLLABLE.pattern.translate(str.maketrans("đăâêôơư", "daaeoou")))
 _TONES = dict.fromkeys(map(ord, "\u0300\u0301\u0303\u0309\u0323"))
-_PIECE = re.compile(r"[^\s_]+|_+")
-# No word is this long, and the tagger's own patterns take quadratic time on such runs.
-_LONG_RUN = re.compile(r"(?<!\S)\S{300,}")
-_TAGGER_LOCK = Lock()  # underthesea publishes its model before it has loaded it.
+_TOKEN = regex.compile(
+    r"""
+    (?:https?://|ftp://|www\.)[^\s<>"()\[\]]*[\w/=]   # an address
+    | [\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+
+    | [a-z0-9-]{1,64}+(?:\.[a-z0-9-]{1,64}+){0,4}\.(?:com|org|net|gov|edu|vn|jp)\b
+    | \p{Lu}{1,3}(?:\.\p{Lu}{1,4}\b)+(?:\.(?!\s*$))?  # TP.HCM, U.S.
+    | (?:\p{Lu}|TP|Tp|TT|TS|GS|ThS|Mr|Mrs|Ms|Dr|St|v\.v)\.(?!\.|\s*$)
+    | \d++(?:[.,:/-]\d++)*+(?:\p{Lu}++\d*+\b)?        # 3,5 or 2/9/1945 or 4K; a unit in lower case is a word
+    | [\p{L}\p{N}_][\p{L}\p{M}\p{N}_]*+(?:[-'&][\p{L}\p{N}][\p{L}\p{M}\p{N}_]*+)*+
+    | \.{2,} | -{2,} | °[CF]\b
+    | (?=\S)\X
+    """,
+    regex.VERBOSE,
+)
+_UNJOINED = re.compile("[^_]+")
+_MODEL = "underthesea/pipeline/word_tokenize/models/ws_crf_vlsp2013_20230727"
+_TAGGER_LOCK = Lock()
 
 
 @lru_cache(maxsize=1 << 16)
@@ -29,48 +46,44 @@ def is_syllable(word: str, accents: bool = True) -> bool:
 
 
 def word_spans(text: str) -> Iterator[Span]:
-    for tokens in _tagged_words(text):
-        start, end = tokens[0]
-        for token in tokens[1:]:
-            if _can_join(text[start:end]) and _can_join(text[slice(*token)]):
-                end = token[1]
-            else:
-                yield start, end
-                start, end = token
-        yield start, end
+    tokens = list(_TOKEN.finditer(text))
+    spans: list[Span] = []
+    for place, (token, tag) in enumerate(zip(tokens, _tags([token.group() for token in tokens]), strict=True)):
+        continues = place and tag == "I-W" and _can_join(tokens[place - 1].group()) and _can_join(token.group())
+        spans.append((spans.pop()[0] if continues else token.start(), token.end()))
+    return iter(spans)
 
 
 def syllable_spans(text: str) -> Iterator[Span]:
-    for tokens in _tagged_words(text):
-        for start, end in tokens:
-            pieces = [piece for piece in _PIECE.finditer(text, start, end) if piece.group() != "_"]
-            if len(pieces) > 1 and all(is_syllable(piece.group()) for piece in pieces):
-                yield from (piece.span() for piece in pieces)
-            else:
-                yield start, end
+    for token in _TOKEN.finditer(text):
+        pieces = list(_UNJOINED.finditer(text, *token.span()))
+        if len(pieces) > 1 and all(is_syllable(piece.group()) for piece in pieces):
+            yield from (piece.span() for piece in pieces)
+        else:
+            yield token.span()
 
 
 def _can_join(token: str) -> bool:
     """The tagger can glue punctuation to a word; and a word that its writer joined with `_` is complete."""
-    return "_" not in token and any(map(str.isalnum, token))
+    return token.isalnum() or ("_" not in token and any(map(str.isalnum, token)))
 
 
-def _tagged_words(text: str) -> Iterator[list[Span]]:
-    """The tokens of each word. The tagger may respell letters, so they are found by length and not by search."""
-    from underthesea import word_tokenize
+def _tags(tokens: list[str]) -> list[str]:
+    with _TAGGER_LOCK:
+        featurizer, tagger = _tagger()
+        return tagger.tag(featurizer.process([[[token] for token in tokens]])[0]) if tokens else []
 
-    position = 0
-    for run in [*_LONG_RUN.finditer(text), None]:
-        with _TAGGER_LOCK:
-            words = word_tokenize(text[position : run.start() if run else None], use_token_normalize=False)
-        for word in words:
-            tokens = []
-            for token in word.split():
-                while text[position].isspace():
-                    position += 1
-                tokens.append((position, position + len(token)))
-                position += len(token)
-            yield tokens
-        if run:
-            yield [run.span()]
-            position = run.end()
+
+@cache
+def _tagger() -> tuple[Any, Any]:
+    """underthesea's model on its own engine. Importing the package would load torch, and its patterns can hang."""
+    import joblib
+    from underthesea_core import CRFFeaturizer, CRFTagger
+
+    features, dictionary, weights = (
+        str(distribution("underthesea").locate_file(f"{_MODEL}/{name}.bin"))
+        for name in ("features", "dictionary", "models")
+    )
+    tagger = CRFTagger()
+    tagger.load(weights)
+    return CRFFeaturizer(joblib.load(features), joblib.load(dictionary)), tagger

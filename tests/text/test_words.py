@@ -107,3 +107,9 @@ def test_language_names():
     assert texts("図書館", "Japanese") == texts("図書館", "JA-jp") == ["図書", "館"]
     with pytest.raises(InputError, match="not a language code"):
         segment("a", "klingon")
+
+
+def test_vietnamese_numbers_abbreviations_and_addresses_stay_whole():
+    tokens = ["TP.HCM", "3,5", "2/9/1945", "e-mail", "a@b.vn", "https://a.vn/b?c=1", "...", "."]
+    assert texts(" ".join(tokens), "vi", syllables=True) == tokens
+    assert texts("http://" + "." * 100, "vi")[-1] == "." * 100
