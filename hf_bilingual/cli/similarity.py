@@ -3,7 +3,6 @@
 import argparse
 import csv
 import math
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -22,8 +21,6 @@ Missing = dict[tuple[str, str], None]
 
 _PAIRS_A_BATCH = 8192
 _ROWS_A_BLOCK = 256
-# A suffix such as `-er` is left alone: a spreadsheet can run nothing with it.
-_FORMULA = re.compile(r"[=@]|[-+](?![\w ]*\Z)")
 
 
 def add_parser(subparsers: Any) -> argparse.ArgumentParser:
@@ -92,7 +89,7 @@ def _scored_pairs(model: "WordSimilarity", args: argparse.Namespace, missing: Mi
 
     pairs = read_word_pairs(args.inputs[0], langs=args.langs, columns=args.columns, encoding=args.encoding)
     while batch := list(islice(pairs, _PAIRS_A_BATCH)):
-        scores = {}
+        scores: dict[tuple[str, ...], float] = {}
         for langs in dict.fromkeys(pair[2:] for pair in batch):
             alike = [pair for pair in batch if pair[2:] == langs]
             found = model.score_pairs([pair[:2] for pair in alike], langs=langs, scale=args.scale, unknown="nan")
@@ -137,5 +134,5 @@ def _write(stream: TextIO, form: str, header: Sequence[str], rows: Iterable[Sequ
 
 def _cell(value: str | float) -> str:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
+        return f" {value}" if value.startswith(tuple("=+-@")) else value  # After a space it is no formula.
     return "" if math.isnan(value) else f"{value:.4f}"

@@ -42,7 +42,6 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     mapping.add_argument("--dictionary", metavar="FILE", help="a table of word pairs (default: the bundled one)")
     mapping.add_argument("--exclude", nargs="+", metavar="FILE", help="evaluation pairs to keep out of the seeds")
     mapping.add_argument("--max-words", type=int, metavar="N", help="read only the first N vectors of each file")
-    mapping.add_argument("--no-center", dest="center", action="store_false", help="map the vectors as they are")
     _add_settings(mapping, MappingSettings(), _MAPPING_SETTINGS)
 
     joint = parser.add_argument_group(", ".join(JOINT_METHODS))

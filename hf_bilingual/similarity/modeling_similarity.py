@@ -51,7 +51,7 @@ class SimilarityModel(PreTrainedModel):
         }
         if "vectors" in tensors:
             tensors["vectors"] = unit_rows(tensors["vectors"])
-        readme = Path(self.name_or_path, "README.md")
+        readme = Path(self.name_or_path or "", "README.md")
         card = readme.read_text("utf-8", errors="replace") if self.name_or_path and readme.is_file() else None
         return WordSimilarity(
             WordTable(self.config.to_diff_dict(), tensors), card=card, download_encoder=download_encoder

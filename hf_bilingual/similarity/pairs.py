@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hf_bilingual.data.rated_pairs import headed_languages
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source
 from hf_bilingual.files.tables import Row, Table, parse_number, read_table
-from hf_bilingual.similarity.word_similarity import DEFAULT_LANGS, two_languages
+from hf_bilingual.similarity.word_similarity import two_languages
 from hf_bilingual.text.language import language_code
 
 
@@ -31,16 +32,15 @@ def read_word_pairs(
     if columns is not None and len(columns) != 2:
         raise InputError("--columns takes the two columns of words, such as en,vi or 1,3.")
     langs = two_languages(langs) if langs else None
-    table = read_table(file, encoding=encoding, names=columns or (), spaces=True)
+    # A space is no separator: `thư viện` is one word.
+    table = read_table(file, encoding=encoding, names=columns or ())
     if not table.first_rows:
         return
     first, second = map(table.index, columns) if columns else _word_columns(table, langs)
     stated = [table.find(name) for name in ("lang1", "lang2")]
     if (second, first) == (table.find("word1"), table.find("word2")):
         stated.reverse()
-    headed = [table.languages.get(first), table.languages.get(second)]
-    usual = DEFAULT_LANGS[::-1] if headed[0] == DEFAULT_LANGS[1] or headed[1] == DEFAULT_LANGS[0] else DEFAULT_LANGS
-    otherwise = [heading or default for heading, default in zip(headed, usual, strict=True)]
+    otherwise = headed_languages(table, first, second)
     for row in table:
         if not table.header and not columns and any(row.cells[table.width :]):
             raise table.error(row, f"{len(row.cells)} cells in a table of {table.width} columns")
@@ -51,7 +51,9 @@ def read_word_pairs(
 def read_words(file: Source, *, encoding: str = "utf-8") -> list[str]:
     """A list with one word or phrase a line, or in the one column of a sheet. It has no header."""
     table = read_table(file, encoding=encoding)
-    if len(table.columns) != 1:
+    if not table.columns:
+        raise InputError(f"{table.name} has no words.")
+    if len(table.columns) > 1:
         raise InputError(f"{table.name} should list one word a line, but has {len(table.columns)} columns.")
     words = list(filter(None, table.header or ()))  # `word` may be a heading or a word, and none may be lost.
     for row in table:
@@ -75,15 +77,12 @@ def _word_columns(table: Table, langs: Sequence[str] | None) -> Sequence[int]:
         and any(row.cells[index] and parse_number(row.cells[index]) is None for row in table.first_rows)
     ]
     in_blocks = len(of_text) > 2 and len(set(table.header or ())) < len(of_text) and len(named) == 2
-    for candidates in ([] if in_blocks else named, list(table.languages)[:2], table.columns, of_text):
+    for candidates in ([] if in_blocks else named, list(table.languages)[:2], of_text):
         if len(candidates) == 2:
             return candidates
-    if len(table.columns) < 2:
+    if len(of_text) < 2:
         raise table.error(table.first_rows[0], "expected two words with a tab or a comma between them")
-    raise InputError(
-        f"{table.name} has {len(table.columns)} columns: pick the two words with --columns, "
-        "or put a tab or a comma between words that have spaces."
-    )
+    raise InputError(f"{table.name} has {len(table.columns)} columns: pick the two words with --columns.")
 
 
 def _word(table: Table, row: Row, index: int) -> str:

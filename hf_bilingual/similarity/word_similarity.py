@@ -194,7 +194,7 @@ class WordSimilarity:
             missing = [
                 (words[place], lang)
                 for (words, lang), vectors in zip(lists, found, strict=True)
-                for place in np.flatnonzero(np.isnan(vectors[:, 0]))
+                for place in np.flatnonzero(np.isnan(vectors[:, 0])).tolist()
             ]
             if missing:
                 raise self.unknown_word_error(missing)

@@ -55,7 +55,7 @@ class JointModel(torch.nn.Module):
 class BilBowa(JointModel):
     """Gouws et al. 2015: the mean vectors of a sentence and of its translation are drawn together (equation 5)."""
 
-    default_cross_weight = 100.0
+    default_cross_weight = 10.0
 
     def cross_loss(self, cross_pairs: Tensor, noise: Tensor, ids: Tensor, lengths: Tensor) -> Tensor:
         starts = lengths.flatten().cumsum(0) - lengths.flatten()

@@ -32,7 +32,8 @@ class JointCorpus:
 
     def __init__(self, sentences: Sequence[Sentences], settings: JointSettings) -> None:
         self.settings = settings
-        counters = [Counter(key for pair in sentences for key in pair[side] if key) for side in (0, 1)]
+        sides = [pair.src for pair in sentences], [pair.tgt for pair in sentences]
+        counters = [Counter(key for keys in side for key in keys if key) for side in sides]
         frequent = [[item for item in counter.most_common() if item[1] >= settings.min_count] for counter in counters]
         if not all(frequent):
             raise InputError(f"In one of the languages no word occurs {settings.min_count} times: give more text.")

@@ -1,5 +1,6 @@
 """One call for every way to bring two languages into one space."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -35,7 +36,7 @@ def train_similarity(
     langs: Sequence[str] = ("vi", "en"),
     vectors: Sequence[Source] = (),
     dictionary: Source | None = None,
-    exclude: Iterable[Source] = (),
+    exclude: Source | Iterable[Source] = (),
     max_words: int | None = None,
     parallel: Source | Sequence[Source] = (),
     text: Sequence[Source] = (),
@@ -53,8 +54,8 @@ def train_similarity(
     source, target = langs = two_languages(langs)
     if source == target:
         raise InputError(f"Name two different languages, not {source} twice.")
-    parallel = [parallel] if isinstance(parallel, str | Path) else parallel
-    exclude = [exclude] if isinstance(exclude, str | Path) else list(exclude)
+    parallel = [parallel] if isinstance(parallel, str | os.PathLike) else parallel
+    exclude = [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude)
     with staged_folder(output_dir) as draft:
         if method in MAPPING_METHODS:
             _refuse_unused(method, MappingSettings, settings, parallel=parallel, text=text)
@@ -95,11 +96,9 @@ def map_spaces(method: str, spaces: inputs.Spaces, seeds: inputs.Rows, settings:
     (source_lang, (source_words, source)), (target_lang, (target_words, target)) = spaces.items()
     if method in ("svd", "vecmap") and source.shape[1] != target.shape[1]:
         raise InputError(f"{method} needs vectors of one size, not of {source.shape[1]} and {target.shape[1]}.")
-    if settings.center or method == "vecmap":
-        source, target = _centered(source), _centered(target)
     seed_vectors = source[seeds[:, 0]], target[seeds[:, 1]]
     if method == "vecmap":
-        source, target = vecmap(source, target, seeds, settings.self_learning)
+        source, target = vecmap(_centered(source), _centered(target), seeds, settings.self_learning)
     elif method == "network":
         from hf_bilingual.training.similarity.network import train_network
 
@@ -131,8 +130,8 @@ def train_jointly(
 
 def settings_in_use(method: str, settings: MappingSettings | JointSettings) -> dict[str, Any]:
     """Those of the settings that have an effect on this method."""
-    own = {"network": ("center", "hidden", "steps", "learning_rate", "seed"), "vecmap": ("self_learning",)}
-    names = ("seed_pairs", *own.get(method, ("center",))) if method in MAPPING_METHODS else asdict(settings)
+    own = {"network": ("hidden", "steps", "learning_rate", "seed"), "vecmap": ("self_learning",)}
+    names = ("seed_pairs", *own.get(method, ())) if method in MAPPING_METHODS else asdict(settings)
     return {name: getattr(settings, name) for name in names}
 
 

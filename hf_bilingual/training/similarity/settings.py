@@ -13,7 +13,7 @@ _MAY_BE_ZERO = ("seed", "subsample", "self_learning")
 class _Settings:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if isinstance(value, bool) or not isinstance(value, int | float):
+            if not isinstance(value, int | float):
                 continue
             if not (0 < value < math.inf or (value == 0 and name in _MAY_BE_ZERO)):
                 raise InputError(f"The setting {name} cannot be {value}.")
@@ -39,8 +39,6 @@ class MappingSettings(_Settings):
 
     seed_pairs: int = 1000
     """At most this many pairs of the dictionary are used, the most frequent ones."""
-    center: bool = True
-    """Scale the vectors to length 1 and take away their mean first."""
     hidden: int = 150
     steps: int = 300
     learning_rate: float = 1e-3
@@ -59,7 +57,7 @@ class JointSettings(_Settings):
     min_count: int = 2
     epochs: int = 10
     subsample: float = 1e-3
-    learning_rate: float = 5e-3
+    learning_rate: float = 0.02
     cross_weight: float | None = None
     """The weight of the cross-lingual terms; None is the method's own."""
     seed: int = 0
