@@ -5,13 +5,16 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from hf_bilingual.alignment.result import Alignment
 from hf_bilingual.text import Word
 
 _FONT_SIZE, _BOX_HEIGHT, _PADDING, _GAP, _MARGIN = 15, 26, 6, 4, 3
-_LINE_COLOUR, _LIT_COLOUR = "#4c8df6", "#f2780c"
+# Colours that show on white and on black. They tell crossing lines apart, and mean nothing else.
+_COLOURS = ("#4c8df6", "#1fa971", "#b069ee", "#e5568f", "#17a8c4", "#a39612")
+_LIT_COLOUR = "#f2780c"
 _SMALLEST_SCALE = 0.7
 _PAGE_WIDTHS = range(300, 1700, 100)
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -46,6 +49,16 @@ class _Box(NamedTuple):
     y: int
     width: int
     port: tuple[int, int]
+
+
+class _Partner(NamedTuple):
+    """A link, seen from one of its two words."""
+
+    word: Word
+    box: _Box
+    score: float
+    curve: str
+    colour: str
 
 
 class _Layout(NamedTuple):
@@ -147,13 +160,16 @@ def _ems(character: str) -> float:
 
 def _svg(alignment: Alignment, layout: _Layout, style: str = "") -> str:
     sides, boxes = (alignment.src, alignment.tgt), (layout.src, layout.tgt)
-    partners: list[list[list[tuple[Word, _Box, float, str]]]] = [[[] for _ in words] for words in sides]
-    lines = []
+    partners: list[list[list[_Partner]]] = [[[] for _ in words] for words in sides]
+    lines, fresh_colours = [], cycle(_COLOURS)
     for (i, j), score in zip(alignment.links, alignment.scores, strict=True):
         curve = _curve(layout.src[i], layout.tgt[j], layout.upright)
-        lines.append(f'<path d="{curve}" stroke-width="{0.5 + 2.5 * score:.1f}" opacity="{0.25 + 0.65 * score:.2f}"/>')
-        partners[0][i].append((alignment.tgt[j], layout.tgt[j], score, curve))
-        partners[1][j].append((alignment.src[i], layout.src[i], score, curve))
+        touching = partners[0][i] or partners[1][j]
+        colour = touching[0].colour if touching else next(fresh_colours)
+        weight = f'stroke-width="{0.5 + 2 * score:.1f}" opacity="{0.25 + 0.65 * score:.2f}"'
+        lines.append(f'<path d="{curve}" stroke="{colour}" {weight}/>')
+        partners[0][i].append(_Partner(alignment.tgt[j], layout.tgt[j], score, curve, colour))
+        partners[1][j].append(_Partner(alignment.src[i], layout.src[i], score, curve, colour))
     words = "".join(
         f'<g lang="{_escape(lang)}">{"".join(map(_word, sides[side], boxes[side], partners[side]))}</g>'
         for side, lang in enumerate((alignment.src_lang, alignment.tgt_lang))
@@ -163,7 +179,7 @@ def _svg(alignment: Alignment, layout: _Layout, style: str = "") -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" class="hfb" width="{layout.width}" height="{layout.height}" '
         f'viewBox="0 0 {layout.width} {layout.height}"{smallest} role="group" aria-label="Word alignment" '
         f'font-family="system-ui,sans-serif" font-size="{_FONT_SIZE}" text-anchor="middle" fill="currentColor">'
-        f'{style}<g class="links" fill="none" stroke="{_LINE_COLOUR}">{"".join(lines)}</g>{words}</svg>'
+        f'{style}<g class="links" fill="none">{"".join(lines)}</g>{words}</svg>'
     )
 
 
@@ -173,15 +189,15 @@ def _curve(src: _Box, tgt: _Box, upright: bool) -> str:
     return f"M{x1} {y1}C{x1 + bend_x} {y1 + bend_y} {x2 - bend_x} {y2 - bend_y} {x2} {y2}"
 
 
-def _word(word: Word, box: _Box, partners: Sequence[tuple[Word, _Box, float, str]]) -> str:
+def _word(word: Word, box: _Box, partners: Sequence[_Partner]) -> str:
     """Each word carries its own hidden highlight, so one fixed style sheet lights any word's partners."""
-    named = ", ".join(f"{partner.text} {score:.2f}" for partner, _, score, _ in partners) or "no link"
-    outlines = "".join(_rectangle(lit) for lit in [box, *(partner_box for _, partner_box, _, _ in partners)])
-    curves = "".join(curve for *_, curve in partners)
+    named = ", ".join(f"{partner.word.text} {partner.score:.2f}" for partner in partners) or "no link"
+    outlines = "".join(_rectangle(lit) for lit in [box, *(partner.box for partner in partners)])
+    curves = "".join(partner.curve for partner in partners)
     dimmed = "" if partners else ' opacity=".5"'
     return (
         f'<g class="word" tabindex="0"><title>{_escape(f"{word.text}: {named}")}</title>'
-        + _rectangle(box, f' fill="{_LINE_COLOUR}" opacity="{0.16 if partners else 0}"')
+        + _rectangle(box, f' fill="{partners[0].colour}" opacity=".22"' if partners else ' opacity="0"')
         + f'<g class="lit" display="none" pointer-events="none" stroke="{_LIT_COLOUR}" stroke-width="2" '
         f'fill="{_LIT_COLOUR}" fill-opacity=".15">{outlines}<path d="{curves}" fill="none" stroke-width="3"/></g>'
         f'<text x="{box.x + box.width // 2}" y="{box.y + 18}"{dimmed}>{_escape(word.text)}</text></g>'

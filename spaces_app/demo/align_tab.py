@@ -1,10 +1,10 @@
 """Two sentences in, a picture out."""
 
-import json
+from functools import partial
 
 import gradio as gr
 
-from hf_bilingual import Alignment, InputError, to_html, to_svg
+from hf_bilingual import Alignment, InputError, json_line, to_html, to_svg
 
 from . import examples, views
 from .guards import MAX_SENTENCE_CHARACTERS, check_text, explained
@@ -38,6 +38,8 @@ def build(models: Models, page: gr.Blocks) -> None:
         example_labels=examples.SENTENCE_LABELS,
         api_visibility="private",
     )
+    with gr.Row():
+        model, threshold, model_chosen = aligner_controls(models)
     with gr.Tabs():
         with gr.Tab("Lines"):
             picture = gr.HTML(elem_id="picture", apply_default_css=False)
@@ -45,21 +47,20 @@ def build(models: Models, page: gr.Blocks) -> None:
             matrix = gr.HTML(elem_id="matrix", apply_default_css=False)
         with gr.Tab("Word pairs"):
             word_pairs = gr.HTML(elem_id="word-pairs", apply_default_css=False)
-    with gr.Row():
-        model, threshold, model_chosen = aligner_controls(models)
     with gr.Accordion("Languages and words", open=False), gr.Row():
         cutting = cutting_controls()
     with gr.Row():
         current = [result, threshold]
         download_button("Download SVG", "alignment.svg", lambda *both: to_svg(_kept(*both)), current)
-        download_button("Download JSON", "alignment.json", _json, current)
+        download_button("Download JSON", "alignment.json", lambda *both: json_line(_kept(*both).to_dict()), current)
         download_button("Download Pharaoh", "alignment.txt", lambda *both: f"{_kept(*both).to_pharaoh()}\n", current)
 
     inputs, outputs = [src, tgt, model, *cutting], [picture, matrix, word_pairs]
-    triggers = [page.load, button.click, src.submit, tgt.submit, shown.load_input_event.then, model_chosen.success]
-    triggers += [control.change for control in cutting]
-    aligned = gr.on(triggers, align, inputs, result, show_progress_on=picture, trigger_mode="always_last", **ON_MODEL)
-    gr.on([aligned.success, threshold.input], _draw, current, outputs, trigger_mode="always_last", **QUICK)
+    asked = partial(gr.on, [page.load, button.click, src.submit, tgt.submit, *(control.change for control in cutting)])
+    for listen in (asked, shown.load_input_event.then, model_chosen.success):
+        aligned = listen(align, inputs, result, show_progress_on=outputs, **ON_MODEL)
+        aligned.success(_draw, current, outputs, **QUICK)
+    threshold.input(_draw, current, outputs, **QUICK)
 
 
 @explained
@@ -67,16 +68,12 @@ def _draw(result: Alignment | None, threshold: float) -> tuple[str, str, str]:
     kept = _kept(result, threshold)
     assert result is not None
     languages = " → ".join(LANGUAGE_NAMES.get(code, "another language") for code in (kept.src_lang, kept.tgt_lang))
-    caption = f"{languages} · {len(kept.links)} links · point at a word, or tab to it, to see its partners"
+    caption = f"{languages} · {len(kept.links)} links · point at a word to see its partners"
     return (
         to_html(kept) + views.note(caption),
         views.link_matrix(result, threshold),
         views.table(["Source", "Target", "Probability"], views.word_pair_rows(kept)),
     )
-
-
-def _json(result: Alignment | None, threshold: float) -> str:
-    return json.dumps(_kept(result, threshold).to_dict(), ensure_ascii=False) + "\n"
 
 
 def _kept(result: Alignment | None, threshold: float) -> Alignment:

@@ -1,13 +1,12 @@
 """Align an uploaded file, page through the results, and download them or go on to correct them."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import gradio as gr
 
-from hf_bilingual import Alignment, InputError, PairRow, read_pairs, to_html
+from hf_bilingual import Alignment, InputError, PairRow, json_line, read_pairs, to_html
 
 from . import correct_tab, views
 from .guards import (
@@ -81,7 +80,7 @@ def build(models: Models, tabs: gr.Tabs) -> None:
 
     inputs = {upload, upload2, columns, tokenized, encoding, model, threshold, src_lang, tgt_lang, syllables}
     outputs = [results, progress, finished, page, pictures]
-    running = start.click(align, inputs, outputs, **ON_MODEL | {"show_progress": "hidden"})
+    running = start.click(align, inputs, outputs, **ON_MODEL | {"show_progress": "hidden", "trigger_mode": "once"})
     stop.click(None, cancels=running, api_visibility="private")
 
 
@@ -93,14 +92,14 @@ def _results_area(results: gr.State, threshold: gr.Slider, tabs: gr.Tabs) -> tup
         download_button("Download word pairs (CSV)", "word-pairs.csv", _word_pairs, current)
         correct = gr.Button("Correct these", size="md", min_width=120)
     with gr.Row(elem_classes="pager"):
-        back = gr.Button("← Previous", size="md", min_width=90)
+        back = gr.Button("Previous", size="md", min_width=90)
         page = gr.Number(1, label="Page", precision=0, container=False, min_width=70, scale=0)
-        forward = gr.Button("Next →", size="md", min_width=90)
+        forward = gr.Button("Next", size="md", min_width=90)
     pictures = gr.HTML(elem_id="file-pictures", apply_default_css=False)
 
     for triggers, step in [([back.click], -1), ([forward.click], 1), ([page.submit, page.blur, threshold.input], 0)]:
         turn = explained(lambda done, cutoff, number, step=step: _page(done, cutoff, (number or 1) + step))
-        gr.on(triggers, turn, [*current, page], [page, pictures], trigger_mode="always_last", **QUICK)
+        gr.on(triggers, turn, [*current, page], [page, pictures], **QUICK)
     pairs = gr.Textbox(visible=False)
     handed = correct.click(_for_editor, current, pairs, **QUICK).success(None, pairs, js=correct_tab.OPEN_IN_EDITOR)
     handed.then(lambda: gr.Tabs(selected=correct_tab.TAB_ID), None, tabs, **QUICK)
@@ -123,7 +122,7 @@ def _read(path: str | None, path2: str | None, columns: str, tokenized: bool, en
 
 
 def _progress(done: int, total: int) -> str:
-    return f'<progress value="{done}" max="{total}"></progress>' + views.note(f"{done:,} of {total:,} pairs aligned")
+    return views.bar(done / total) + views.note(f"{done:,} of {total:,} pairs aligned")
 
 
 def _page(results: Results | None, threshold: float, number: int) -> tuple[int, str]:
@@ -141,8 +140,7 @@ def _page(results: Results | None, threshold: float, number: int) -> tuple[int, 
 
 
 def _json_lines(results: Results | None, threshold: float) -> str:
-    records = ({"row": row} | result.to_dict() for row, result in _kept(results, threshold))
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    return "".join(json_line({"row": row} | result.to_dict()) for row, result in _kept(results, threshold))
 
 
 def _pharaoh(results: Results | None, threshold: float) -> str:

@@ -17,6 +17,7 @@ MAX_WORD_CHARACTERS = 100
 MAX_LIST_WORDS = 40
 MAX_UPLOAD_MB = 20
 MAX_PAIRS = 5_000
+_MAX_UNPACKED_CHARACTERS = 3 * MAX_UPLOAD_MB * 2**20
 
 Item = TypeVar("Item")
 
@@ -79,7 +80,11 @@ def check_length(text: str | list[str], name: str, limit: int) -> None:
 
 
 def limited_pairs(pairs: Iterable[Item], path: str) -> Iterator[Item]:
+    characters = 0
     for count, pair in enumerate(pairs, 1):
+        characters += len(str(pair))
+        if characters > _MAX_UNPACKED_CHARACTERS:
+            raise InputError(f"{path} unpacks to far more than {MAX_UPLOAD_MB} MB, the limit here.")
         if count > MAX_PAIRS:
             raise InputError(f"{path} has more than {MAX_PAIRS:,} pairs, the limit here: split it into smaller files.")
         yield pair

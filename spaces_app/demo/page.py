@@ -24,8 +24,7 @@ def launch(model: str | None = None, *, host: str | None = None, port: int | Non
         enable_monitoring=False,
         ssr_mode=False,
         footer_links=["api", "settings"],
-        # Gradio's own font has no Vietnamese letters.
-        theme=gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"]),
+        theme=_theme(),
         css=_static("page.css"),
         head=_editor_script(),
     )
@@ -33,18 +32,24 @@ def launch(model: str | None = None, *, host: str | None = None, port: int | Non
 
 def _build(models: Models) -> gr.Blocks:
     with UploadsOnlyBlocks(title="hf-bilingual", delete_cache=(_UPLOAD_SWEEP_SECONDS, _UPLOAD_LIFE_SECONDS)) as page:
+        api.build(models)  # First, or the handlers of the tabs would take its names.
         gr.Markdown("# hf-bilingual\nWord alignment and word similarity for Vietnamese, Japanese and English.")
         with gr.Tabs() as tabs:
             with gr.Tab("Align", id="align"):
                 align_tab.build(models, page)
-            with gr.Tab("A file of pairs", id="file"):
+            with gr.Tab("File", id="file"):
                 file_tab.build(models, tabs)
             with gr.Tab("Correct", id=correct_tab.TAB_ID):
                 correct_tab.build(models)
             with gr.Tab("Similarity", id="similarity") as tab:
                 similarity_tab.build(models, tab)
-        api.build(models)
     return page
+
+
+def _theme() -> gr.themes.Base:
+    # The system's fonts cover all three languages in one style.
+    theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
+    return theme.set(body_text_color_subdued="*neutral_500", body_text_color_subdued_dark="*neutral_400")
 
 
 def _editor_script() -> str:

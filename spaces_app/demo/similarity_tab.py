@@ -26,7 +26,7 @@ def build(models: Models, tab: gr.Tab) -> None:
             _two_words(models.similarity, tab)
         with gr.Tab("Two lists") as lists_tab:
             _two_lists(models.similarity, lists_tab)
-        with gr.Tab("Against ratings") as ratings_tab:
+        with gr.Tab("Ratings") as ratings_tab:
             _against_ratings(models.similarity, ratings_tab)
 
 
@@ -44,7 +44,7 @@ def _two_words(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
         lang1 = _language("Its language", "en")
         word2 = gr.Textbox(examples.WORD_PAIRS[0][2], label="Second word", max_lines=1, min_width=130)
         lang2 = _language("Its language", "vi")
-        button = gr.Button("Compare", variant="primary", scale=0)
+        button = gr.Button("Compare", variant="primary", min_width=130)
     inputs = [word1, lang1, word2, lang2]
     shown = gr.Examples(
         [list(pair) for pair in examples.WORD_PAIRS],
@@ -53,14 +53,15 @@ def _two_words(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
         api_visibility="private",
     )
     outputs = [gr.HTML(elem_id=name, apply_default_css=False) for name in ("scores", "nearest")]
-    triggers = [tab.select, button.click, word1.submit, word2.submit, shown.load_input_event.then]
-    gr.on(triggers, compare, inputs, outputs, trigger_mode="always_last", **ON_MODEL)
+    triggers = [tab.select, button.click, word1.submit, word2.submit]
+    gr.on(triggers, compare, inputs, outputs, **ON_MODEL)
+    shown.load_input_event.then(compare, inputs, outputs, **ON_MODEL)
 
 
 def _score_card(name: str, model: WordSimilarity, word1: str, word2: str, langs: tuple[str, str]) -> str:
     try:
         score = model.similarity(word1, word2, langs=langs, scale="0-10")
-        body = f'<strong>{score:.1f}</strong> / 10<div class="track" style="--filled:{score * 10:.0f}%"></div>'
+        body = f"<strong>{score:.1f}</strong> / 10{views.bar(score / 10)}"
     except InputError:  # One model may know a word or a language that another does not.
         body = f"<p>{escape(_gap(model, [word1], [word2], langs))}</p>"
     return f'<div class="score">{body}{views.note(_MODEL_NOTES.get(name, name))}</div>'
@@ -91,8 +92,8 @@ def _two_lists(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
             with gr.Column(min_width=200):
                 inputs += [gr.Textbox(words, label=label, info=hint, lines=2, max_lines=6), _language("Language", lang)]
     with gr.Row(equal_height=True):
-        choice = gr.Radio(shelf.names, value=shelf.default, label="Model")
-        button = gr.Button("Draw the heat map", variant="primary", scale=0)
+        choice = gr.Radio(shelf.names, value=shelf.default, label="Model", scale=3)
+        button = gr.Button("Draw the heat map", variant="primary")
     heat_map = gr.HTML(elem_id="heat-map", apply_default_css=False)
     gr.on([tab.select, button.click, choice.change], compare, [*inputs, choice], heat_map, **ON_MODEL)
 
@@ -145,8 +146,8 @@ def _against_ratings(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
         y="model",
         x_title="The set's rating",
         y_title="The model's score",
-        x_lim=[0, 10],
-        y_lim=[0, 10],
+        x_lim=[-0.3, 10.3],
+        y_lim=[-0.3, 10.3],
         tooltip=["words", "rating", "model"],
         height=420,
         show_label=False,
@@ -154,7 +155,7 @@ def _against_ratings(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
     )
     summary = gr.HTML(elem_id="correlation", apply_default_css=False)
     triggers = [tab.select, *(choice.change for choice in inputs)]
-    gr.on(triggers, plot, inputs, [scatter, summary], trigger_mode="always_last", **ON_MODEL)
+    gr.on(triggers, plot, inputs, [scatter, summary], **ON_MODEL)
 
 
 def _language(label: str, code: str) -> gr.Dropdown:

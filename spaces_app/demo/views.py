@@ -17,6 +17,11 @@ def note(text: str) -> str:
     return f'<p class="note">{escape(text)}</p>'
 
 
+def bar(fraction: float) -> str:
+    percent = round(100 * fraction)
+    return f'<div class="track" role="progressbar" aria-valuenow="{percent}" style="--filled:{percent}%"></div>'
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
     body = "".join("<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>" for row in rows)

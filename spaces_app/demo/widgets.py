@@ -11,8 +11,9 @@ from .models import LOWEST_THRESHOLD, Models
 LANGUAGE_NAMES = {"en": "English", "vi": "Vietnamese", "ja": "Japanese"}
 
 # Settings of an event: with the page's own plumbing out of the API, and quick work never waiting behind a model.
-QUICK: dict[str, Any] = {"api_visibility": "private", "concurrency_limit": None, "show_progress": "hidden"}
-ON_MODEL: dict[str, Any] = {"api_visibility": "private", "concurrency_limit": 4, "show_progress": "minimal"}
+_EVENT = {"api_visibility": "private", "trigger_mode": "always_last"}
+QUICK: dict[str, Any] = _EVENT | {"concurrency_limit": None, "show_progress": "hidden"}
+ON_MODEL: dict[str, Any] = _EVENT | {"concurrency_limit": 4, "show_progress": "minimal"}
 
 
 def aligner_controls(models: Models) -> tuple[gr.Radio, gr.Slider, Any]:

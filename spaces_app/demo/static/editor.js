@@ -162,6 +162,7 @@ class LinkEditor extends HTMLElement {
     if (moved) {
       this.cursor = [0, 0];
       this.part("scroller").scrollTo(0, 0);
+      this.part("grid").focus({ preventScroll: true });
     }
     this.drawProgress(files);
     this.drawLinks();

@@ -1,0 +1,154 @@
+"""A real server, started by the command that users type, and a real Chromium."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+PATIENCE_SECONDS = 30
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+class Server:
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
+        self.folder, self.log = folder, folder / "server.log"
+        self.process = self.options = None
+
+    def run_with(self, *options):
+        """Start, or restart if the options differ."""
+        if options == self.options:
+            return
+        self.stop()
+        settings = {"GRADIO_SERVER_PORT": str(self.port), "GRADIO_TEMP_DIR": str(self.folder / "uploads")}
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-u", "-m", "hf_bilingual", "demo", *options],
+                cwd=self.folder,
+                env=os.environ | settings,
+                stdout=log,
+                stderr=log,
+            )
+        while self.url.rstrip("/") not in self.log.read_text():
+            assert self.process.poll() is None, self.log.read_text()
+            time.sleep(0.2)
+        self.options = options
+
+    def stop(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        self.process = self.options = None
+
+
+class Visitor:
+    """One browser profile, which notes script errors and every request to anywhere but the server."""
+
+    def __init__(self, browser, url, **settings):
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}} | settings)
+        self.context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.faults = []
+        self.context.route(lambda address: not address.startswith(url), self._block)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.goto(url)
+        self.wait_for_picture()
+
+    def _block(self, route):
+        self.faults.append(route.request.url)
+        route.abort()
+
+    def wait_for_picture(self):
+        expect(self.page.locator("#picture svg:visible")).to_be_visible()
+
+    def open_tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).click()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def align(self, src, tgt):
+        self.page.get_by_label("Source sentence").fill(src)
+        self.page.get_by_label("Target sentence").fill(tgt)
+        self.press("Align")
+
+    def align_file(self, path):
+        self.open_tab("File")
+        self.page.locator("#pairs-upload input[type=file]").set_input_files(path)
+        expect(self.page.locator("#pairs-upload .file-preview")).to_be_visible()
+        self.press("Align the file")
+
+    def load_for_correction(self, path):
+        self.open_tab("Correct")
+        with self.page.expect_file_chooser() as chooser:
+            self.press("Load pre-aligned pairs")
+        chooser.value.set_files(path)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value.path().read_bytes().decode()
+
+    def download_rows(self, name):
+        return [json.loads(line) for line in self.download(name).splitlines()]
+
+    def expect_error(self, text):
+        expect(self.page.locator(".toast-body").filter(has_text=text)).to_be_visible()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("google-chrome")
+        chromium = playwright.chromium.launch(executable_path=installed, args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="package")
+def shared_server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("server"))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def server(shared_server):
+    shared_server.run_with()
+    return shared_server
+
+
+@pytest.fixture
+def new_visitor(browser, server):
+    visitors = []
+
+    def arrive(**settings):
+        visitors.append(Visitor(browser, server.url, **settings))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
+        visitor.context.close()
+    assert [fault for visitor in visitors for fault in visitor.faults] == []
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    return new_visitor()
+
+
+@pytest.fixture
+def blank_page(browser):
+    page = browser.new_page()
+    yield page
+    page.close()
