@@ -91,7 +91,7 @@ def _pair(row: Row, number: int, name: str) -> dict[str, Any]:
 
 
 def _hints(row: Row) -> list[tuple[int, int, float]]:
-    links, scores = row.get("links", row["sure"]), row.get("scores")
+    links, scores = row.get("links") or row["sure"], row.get("scores")
     if not isinstance(scores, list) or len(scores) != len(links):
         return []
     return [(i, j, score) for (i, j), score in zip(links, scores, strict=True) if isinstance(score, int | float)]

@@ -78,9 +78,10 @@ def build(models: Models, tabs: gr.Tabs) -> None:
                 zip([page, pictures], _page(done, given[threshold], 1), strict=True)
             )
 
-    inputs = {upload, upload2, columns, tokenized, encoding, model, threshold, src_lang, tgt_lang, syllables}
+    inputs: set[Any] = {upload, upload2, columns, tokenized, encoding, model, threshold, src_lang, tgt_lang, syllables}
     outputs = [results, progress, finished, page, pictures]
-    running = start.click(align, inputs, outputs, **ON_MODEL | {"show_progress": "hidden", "trigger_mode": "once"})
+    settings: dict[str, Any] = ON_MODEL | {"show_progress": "hidden", "trigger_mode": "once"}
+    running = start.click(align, inputs, outputs, **settings)
     stop.click(None, cancels=running, api_visibility="private")
 
 

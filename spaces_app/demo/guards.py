@@ -65,7 +65,7 @@ def naming_uploads(*paths: str | None) -> Iterator[None]:
         raise InputError(message) from error
 
 
-def check_text(text: object, name: str, limit: int) -> None:
+def check_text(text: Any, name: str, limit: int) -> None:
     """Refuse what is neither text nor a list of words, is blank, or is too long."""
     words = text if isinstance(text, list) else [text]
     if not all(isinstance(word, str) for word in words) or not "".join(words).strip():

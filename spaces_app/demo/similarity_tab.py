@@ -40,9 +40,9 @@ def _two_words(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
         return _side_by_side("".join(cards)), _side_by_side("".join(nearest))
 
     with gr.Row(equal_height=True):
-        word1 = gr.Textbox(examples.WORD_PAIRS[0][0], label="First word", max_lines=1, min_width=130)
+        word1 = gr.Textbox(examples.WORD_PAIRS[0][0], label="First word", max_lines=1, min_width=110)
         lang1 = _language("Its language", "en")
-        word2 = gr.Textbox(examples.WORD_PAIRS[0][2], label="Second word", max_lines=1, min_width=130)
+        word2 = gr.Textbox(examples.WORD_PAIRS[0][2], label="Second word", max_lines=1, min_width=110)
         lang2 = _language("Its language", "vi")
         button = gr.Button("Compare", variant="primary", min_width=130)
     inputs = [word1, lang1, word2, lang2]
@@ -159,7 +159,7 @@ def _against_ratings(shelf: Shelf[WordSimilarity], tab: gr.Tab) -> None:
 
 
 def _language(label: str, code: str) -> gr.Dropdown:
-    return gr.Dropdown(_LANGUAGES, value=code, label=label, filterable=False, min_width=130)
+    return gr.Dropdown(_LANGUAGES, value=code, label=label, filterable=False, min_width=165)
 
 
 def _side_by_side(cards: str) -> str:

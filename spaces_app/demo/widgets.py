@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 from .guards import explained
-from .models import LOWEST_THRESHOLD, Models
+from .models import Models
 
 LANGUAGE_NAMES = {"en": "English", "vi": "Vietnamese", "ja": "Japanese"}
 
@@ -20,9 +20,8 @@ def aligner_controls(models: Models) -> tuple[gr.Radio, gr.Slider, Any]:
     """A choice of model, a threshold, and the event that follows once a new choice has set its own threshold."""
     aligners = models.aligners
     model = gr.Radio(aligners.names, value=aligners.default, label="Model")
-    threshold = gr.Slider(
-        LOWEST_THRESHOLD, 0.99, aligners[aligners.default].threshold, step=0.01, label="Threshold", buttons=[]
-    )
+    # From 0, because typing 0.5 passes through it.
+    threshold = gr.Slider(0, 1, aligners[aligners.default].threshold, step=0.01, label="Threshold", buttons=[])
     chosen = model.change(explained(lambda name: aligners[name].threshold), model, threshold, **ON_MODEL)
     return model, threshold, chosen
 

@@ -22,17 +22,17 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}/"
         self.folder, self.log = folder, folder / "server.log"
-        self.process = self.options = None
+        self.process = self.arguments = None
 
-    def run_with(self, *options):
-        """Start, or restart if the options differ."""
-        if options == self.options:
+    def run_with(self, *arguments):
+        """Start Python with these arguments, unless that is what runs already."""
+        if arguments == self.arguments:
             return
         self.stop()
         settings = {"GRADIO_SERVER_PORT": str(self.port), "GRADIO_TEMP_DIR": str(self.folder / "uploads")}
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-u", "-m", "hf_bilingual", "demo", *options],
+                [sys.executable, "-u", *arguments],
                 cwd=self.folder,
                 env=os.environ | settings,
                 stdout=log,
@@ -41,13 +41,13 @@ class Server:
         while self.url.rstrip("/") not in self.log.read_text():
             assert self.process.poll() is None, self.log.read_text()
             time.sleep(0.2)
-        self.options = options
+        self.arguments = arguments
 
     def stop(self):
         if self.process:
             self.process.kill()
             self.process.wait()
-        self.process = self.options = None
+        self.process = self.arguments = None
 
 
 class Visitor:
@@ -123,7 +123,7 @@ def shared_server(tmp_path_factory):
 
 @pytest.fixture
 def server(shared_server):
-    shared_server.run_with()
+    shared_server.run_with("-m", "hf_bilingual", "demo")
     return shared_server
 
 

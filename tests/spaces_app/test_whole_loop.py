@@ -28,7 +28,7 @@ def test_a_correction_survives_a_reload_trains_and_survives_a_restart(visitor, s
     assert sorted(row["possible"] for row in read_alignments(export)) == [[], [[0, 0]]]
 
     assert main(["train", str(export), "--epochs", "1", "-o", str(tmp_path / "mine")]) == 0
-    server.run_with("--model", str(tmp_path / "mine"))
+    server.run_with("-m", "hf_bilingual", "demo", "--model", str(tmp_path / "mine"))
     page.reload()
     visitor.wait_for_picture()
     expect(page.get_by_role("radio", name="mine (custom)")).to_be_checked()

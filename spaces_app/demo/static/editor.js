@@ -94,7 +94,7 @@ class LinkEditor extends HTMLElement {
     this.part("grid").focus({ preventScroll: true });
     this.run(() => {
       this.cursor = [Number(i ?? this.cursor[0]), Number(j ?? this.cursor[1])];
-      return this.actions[action]?.();
+      return action ? this.actions[action]() : this.revealCursor();
     });
   }
 
@@ -105,7 +105,7 @@ class LinkEditor extends HTMLElement {
     event.preventDefault();
     this.run(async () => {
       await this.actions[action]();
-      this.drawCursor().scrollIntoView({ block: "nearest", inline: "nearest" });
+      this.revealCursor();
     });
   }
 
@@ -226,6 +226,10 @@ class LinkEditor extends HTMLElement {
     this.enable({ splitSrc: cutsOf(src[i]).length, splitTgt: cutsOf(tgt[j]).length });
     this.enable({ joinSrc: i + 1 < src.length, joinTgt: j + 1 < tgt.length });
     return cell;
+  }
+
+  revealCursor() {
+    this.drawCursor().scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   all(selector) {
