@@ -28,7 +28,6 @@ _MODEL_FILES = (
     "model.safetensors.index.json",
 )
 _DATASET_DOCUMENTS = (CARD, "GUIDELINE.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
-_CODE_SUFFIXES = (".py", ".typed", ".md", ".js", ".css", ".html", ".svg")
 
 
 def export(artifact: Source, folder: Path, repo_name: str) -> str:
@@ -127,8 +126,10 @@ def _requirements(extra: str | None = None) -> list[str]:
 
 
 def _code(package: Path) -> list[Path]:
-    files = (file.relative_to(package) for file in package.rglob("*") if file.suffix in _CODE_SUFFIXES)
-    return [package / file for file in files if not any(part.startswith(".") for part in file.parts)]
+    """A package's modules and assets, without caches, hidden files or models."""
+    files = (file.relative_to(package) for file in package.rglob("*"))
+    skipped = ("__pycache__", BUNDLED.name)
+    return [package / file for file in files if not any(part in skipped or part[0] == "." for part in file.parts)]
 
 
 def _copy(root: Path, files: Iterable[Path], folder: Path) -> None:

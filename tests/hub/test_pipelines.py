@@ -32,8 +32,8 @@ def test_word_alignment_answers_as_the_aligner_does(name):
 
 
 def test_the_ways_to_call_a_pipeline_at_the_default_precision(tmp_path):
-    pipe = pipeline("word-alignment", model=BUNDLED / "fast", threshold=0.9)
-    expected = list(Aligner.from_pretrained("fast").align_batch(PAIRS, threshold=0.9))
+    pipe = pipeline("word-alignment", model=BUNDLED / "accurate", threshold=0.9)
+    expected = list(Aligner.from_pretrained("accurate").align_batch(PAIRS, threshold=0.9))
     rows = [{"src": src, "tgt": tgt} for src, tgt in PAIRS]
     assert_same_alignments([pipe(*PAIRS[0]), pipe(PAIRS[1]), pipe(rows[2])], expected)
     assert_same_alignments(pipe(row for row in rows), expected)
@@ -45,7 +45,7 @@ def test_the_ways_to_call_a_pipeline_at_the_default_precision(tmp_path):
     with pytest.raises(InputError, match="no option 'treshold'"):
         pipe(*PAIRS[0], treshold=0.5)
     pipe.save_pretrained(tmp_path)
-    assert {file.name for file in tmp_path.iterdir()} == {file.name for file in (BUNDLED / "fast").iterdir()}
+    assert {file.name for file in tmp_path.iterdir()} == {file.name for file in (BUNDLED / "accurate").iterdir()}
     assert_same_alignments(pipeline("word-alignment", model=tmp_path)(PAIRS, threshold=0.9), expected)
 
 
@@ -61,7 +61,7 @@ def test_word_similarity_answers_as_the_class_does(name, tmp_path):
 def test_a_task_has_a_default_model_and_refuses_another_tasks():
     assert pipeline("word-similarity")("dog", "chó")["score"] > 0.5
     with pytest.raises(ModelError, match="cannot run a model of type"):
-        pipeline("word-alignment", model=BUNDLED / "mapping")
+        pipeline("word-alignment", model=BUNDLED / "default")
 
 
 @pytest.mark.parametrize("name", [*Aligner.bundled_names(), *WordSimilarity.bundled_names()])

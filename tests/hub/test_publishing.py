@@ -28,7 +28,7 @@ def in_new_process(code, environment, cwd=None):
 
 
 def test_models_load_by_id(hub):
-    aligner, words = Aligner.from_pretrained("fast", precision="fp32"), WordSimilarity.from_pretrained("mapping")
+    aligner, words = Aligner.from_pretrained("accurate", precision="fp32"), WordSimilarity.from_pretrained()
     assert aligner.push_to_hub("aligner").endswith("/alice/aligner")
     words.push_to_hub("team/words")
     assert all(repository.private for repository in hub.repositories.values())
@@ -75,7 +75,7 @@ def test_a_bundled_artifact_is_published_whole(tmp_path, name):
     assert files(tmp_path) == files(BUNDLED / name if name in MODELS else dataset_folder(name))
 
 
-@pytest.mark.parametrize("source", [BUNDLED / "fast", dataset_folder("vesim400")], ids=["model", "dataset"])
+@pytest.mark.parametrize("source", [BUNDLED / "accurate", dataset_folder("vesim400")], ids=["model", "dataset"])
 def test_only_its_own_files_go_and_the_dry_run_shows_them(hub, tmp_path, source):
     run = shutil.copytree(source, tmp_path / "run")
     for private in (".env", "notes.txt", "train.json", "other.tsv", "checkpoint-1/model.safetensors"):
@@ -104,7 +104,7 @@ def test_a_token_is_never_printed(hub, token):
 
 
 def test_what_would_not_load_is_not_published(tmp_path):
-    model = shutil.copytree(BUNDLED / "fast", tmp_path / "model")
+    model = shutil.copytree(BUNDLED / "accurate", tmp_path / "model")
     config = json.loads((model / "config.json").read_text())
     for change, message in [({"format_version": 2}, "format version 2"), ({"base_model": str(tmp_path)}, "local")]:
         (model / "config.json").write_text(json.dumps(config | change))
@@ -125,6 +125,8 @@ def test_the_space_carries_its_own_package_and_data(tmp_path):
     assert not any(line.startswith("hf-bilingual") for line in requirements)
     assert {"app.py", "README.md", "LICENSE"} <= files(tmp_path).keys()
     assert not [name for name in files(tmp_path) if "__pycache__" in name]
+    package = {name for name in files(BUNDLED.parent) if "__pycache__" not in name and "/." not in name}
+    assert package <= files(tmp_path / "hf_bilingual").keys()
     code = """
 import json, hf_bilingual
 from hf_bilingual.data import dataset_folder

@@ -4,17 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from hf_bilingual.alignment.formats.rows import (
-    SIDES,
-    LinkRow,
-    Parsed,
-    Reading,
-    Written,
-    new_row,
-    spaceless_words,
-    tokens,
-)
+from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, new_row, spaceless_words
 from hf_bilingual.alignment.formats.vector import one_link_a_word
+from hf_bilingual.alignment.pairs import tokens
 
 BASE = 1
 

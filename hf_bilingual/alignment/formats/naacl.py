@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hf_bilingual.alignment.formats.rows import INDEX, LinkRow, Parsed, Reading, Written, new_row, tokens, zero_based
+from hf_bilingual.alignment.formats.rows import INDEX, LinkRow, Parsed, Reading, Written, new_row, zero_based
+from hf_bilingual.alignment.pairs import tokens
 
 BASE = 1
 MAX_PAIRS_WITHOUT_LINKS = 100_000

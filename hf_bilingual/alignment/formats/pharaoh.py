@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from hf_bilingual.alignment.formats.rows import INDEX, Link, LinkRow, Parsed, Reading, Written, new_row, tokens
+from hf_bilingual.alignment.formats.rows import INDEX, Link, LinkRow, Parsed, Reading, Written, new_row
+from hf_bilingual.alignment.pairs import tokens
 
 BASE = None
 SEPARATOR = "|||"

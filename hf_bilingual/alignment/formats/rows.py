@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from hf_bilingual.alignment.pairs import read_pairs
+from hf_bilingual.alignment.pairs import read_pairs, tokens
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source, source_name
@@ -90,11 +90,6 @@ class Reading:
 
 def new_row(src: Any = None, tgt: Any = None, sure: Iterable[Link] = (), possible: Iterable[Link] = ()) -> LinkRow:
     return {"src": src, "tgt": tgt, "sure": list(sure), "possible": list(possible)}
-
-
-def tokens(sentence: str) -> list[str]:
-    """Only ASCII spaces part words, as in the field's tools: KFTT has the ideographic space as a word."""
-    return [word for word in sentence.replace("\t", " ").split(" ") if word]
 
 
 def split_words(sentence: Any) -> list[str] | None:

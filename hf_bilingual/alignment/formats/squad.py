@@ -16,9 +16,9 @@ from hf_bilingual.alignment.formats.rows import (
     Written,
     new_row,
     spaceless_words,
-    tokens,
     whole_number,
 )
+from hf_bilingual.alignment.pairs import tokens
 from hf_bilingual.alignment.span.questions import MARKER, MARKER_IN_TEXT, Answer, answer_spans, marked_question
 from hf_bilingual.files.json_records import read_records
 from hf_bilingual.files.output import json_line

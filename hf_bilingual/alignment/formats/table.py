@@ -3,16 +3,8 @@
 from collections.abc import Iterator
 
 from hf_bilingual.alignment.formats import pharaoh
-from hf_bilingual.alignment.formats.rows import (
-    SIDES,
-    LinkRow,
-    Parsed,
-    Reading,
-    Written,
-    new_row,
-    spaceless_words,
-    tokens,
-)
+from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, new_row, spaceless_words
+from hf_bilingual.alignment.pairs import tokens
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.delimited import tsv_line
 from hf_bilingual.files.tables import Table, parse_number
