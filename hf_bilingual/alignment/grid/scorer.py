@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hf_bilingual.alignment.devices import choose_device
 from hf_bilingual.alignment.grid.collation import Sentence, SubwordEncoder, collate
-from hf_bilingual.alignment.grid.windows import WHOLE_PAIR, cut_windows
+from hf_bilingual.alignment.grid.windows import cut_windows, needs_windows
 from hf_bilingual.alignment.scorer import Grid, Scorer, Window, WordPair
 from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.errors import InputError
@@ -49,12 +49,12 @@ class GridScorer(Scorer):
         return cls(model, device=device, precision=precision)
 
     def windows(self, pair: WordPair) -> list[Window]:
-        if max(map(self._subwords.count, pair)) <= WHOLE_PAIR:
+        if not needs_windows(pair, self._subwords):
             return super().windows(pair)
         src_ids, tgt_ids = (list(map(self._subwords.word_ids, words)) for words in pair)
         if src_ids < tgt_ids:
-            return [window[::-1] for window in cut_windows(pair[::-1], self._subwords, self._runtime.base)]
-        return cut_windows(pair, self._subwords, self._runtime.base)
+            return [window[::-1] for window in cut_windows(pair[::-1], self._subwords, self._runtime.base, self.grids)]
+        return cut_windows(pair, self._subwords, self._runtime.base, self.grids)
 
     def grids(self, pairs: Sequence[WordPair]) -> list[Grid]:
         encoded = [(self._subwords.encode(src), self._subwords.encode(tgt)) for src, tgt in pairs]
