@@ -11,10 +11,16 @@ def pairs(tmp_path):
     return tmp_path / "pairs.txt"
 
 
-def test_a_filter_from_any_folder_and_locale_without_torch(aligner, run_python, tmp_path):
-    program = "import sys; from hf_bilingual.cli import main; main(['align']); assert 'torch' not in sys.modules"
-    done = run_python("-c", program, stdin=LINES, cwd=tmp_path, PYTHONIOENCODING="ascii", CUDA_VISIBLE_DEVICES="")
-    assert (done.returncode, done.stderr) == (0, "")
+def test_a_first_run_as_a_filter_from_any_folder_and_locale_without_torch(aligner, run_python, tmp_path):
+    program = """
+import sys
+from hf_bilingual.cli import main
+main(["align", "--device", "cpu"])
+assert "torch" not in sys.modules
+"""
+    done = run_python("-c", program, stdin=LINES, cwd=tmp_path, PYTHONIOENCODING="ascii", HF_ASSETS_CACHE=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "Preparing the model for the CPU, once.\n")
+    assert len(list(tmp_path.glob("hf-bilingual/*"))) == 1
     records = [json.loads(line) for line in done.stdout.splitlines()]
     assert [record["row"] for record in records] == [1, 2, 3, 4]
     assert (records[0]["src"], records[0]["tgt"]) == (["本", "を", "読む"], ["đọc", "sách"])

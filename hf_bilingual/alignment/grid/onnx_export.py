@@ -4,7 +4,9 @@ Scales are fixed here, by calibration, so a pair's result does not depend on its
 """
 
 import logging
+import sys
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
 
 import torch
@@ -117,8 +119,12 @@ def _input_ranges(graph: nn.Module, inputs: dict[str, Tensor]) -> dict[str, tupl
     def record(layer: nn.Module, arguments: tuple[Tensor]) -> None:
         ranges[layers[layer]] = arguments[0][inputs["sides"] > 0].aminmax(dim=0)
 
-    for layer in layers:
-        layer.register_forward_pre_hook(record)
-    with torch.no_grad():
+    with ExitStack() as hooks, torch.no_grad():
+        for layer in layers:
+            hooks.enter_context(layer.register_forward_pre_hook(record))
         graph(**inputs)
     return ranges
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_bytes(export_int8(Path(sys.argv[1])))

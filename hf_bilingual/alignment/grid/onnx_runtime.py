@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
+import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -62,15 +64,27 @@ def _start(graph: Path | bytes) -> onnxruntime.InferenceSession:
 
 def _build(model: "Path | GridModel", cached: Path) -> bytes:
     print("Preparing the model for the CPU, once.", file=sys.stderr)
-    from hf_bilingual.alignment.grid.onnx_export import export_int8
-
-    graph = export_int8(model)
+    graph = _export(model)
     with suppress(OSError):  # A read-only cache costs time, and nothing else.
         with staged_file(cached) as draft:
             draft.write_bytes(graph)
         for old in sorted(cached.parent.glob("*.onnx"), key=os.path.getatime)[:-_CACHED_GRAPHS]:
             old.unlink()
     return graph
+
+
+def _export(model: "Path | GridModel") -> bytes:
+    """In a process of its own, to keep torch's gigabyte out of this one. If that fails, the error shows here."""
+    if isinstance(model, Path) and "torch" not in sys.modules:
+        with suppress(OSError, subprocess.CalledProcessError), TemporaryDirectory() as folder:
+            graph = Path(folder, "graph.onnx")
+            command = [sys.executable, "-P", "-m", f"{__package__}.onnx_export", str(model), str(graph)]
+            environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+            subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=True)
+            return graph.read_bytes()
+    from hf_bilingual.alignment.grid.onnx_export import export_int8
+
+    return export_int8(model)
 
 
 def _cache_path(model: "Path | GridModel", config: dict[str, Any], base: BaseEncoder) -> Path:
