@@ -50,6 +50,7 @@ def ask(client: Client, question: Question) -> Reply:
     try:
         answer = client.submit(question.first, question.second, api_name=question.endpoint).result(timeout=60)
     except Exception as error:
+        print(f"{question.endpoint} failed: {error!r}", file=sys.stderr)
         answer = error
     return Reply(question, time.perf_counter() - start, answer)
 
@@ -89,7 +90,8 @@ def main() -> int:
     questions += [Question("/similarity", row["word1"], row["word2"]) for row in words]
 
     with running_server() as url, ThreadPoolExecutor(args.clients) as pool:
-        clients = [Client(url, verbose=False, analytics_enabled=False) for _ in range(args.clients)]
+        # The server speaks plain HTTP, yet a verifying client reads every root certificate twice a request.
+        clients = [Client(url, verbose=False, analytics_enabled=False, ssl_verify=False) for _ in range(args.clients)]
         lone = [ask(clients[0], question) for question in questions]
         deadline = time.perf_counter() + args.seconds
         runs = [pool.submit(keep_asking, client, questions, seed, deadline) for seed, client in enumerate(clients)]
