@@ -5,8 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from transformers import BertConfig, BertModel, pipeline
 
-from hf_bilingual import Aligner, BilingualError, WordSimilarity
+from hf_bilingual import Aligner, BilingualError, WordSimilarity, register
+from hf_bilingual.alignment.span.configuration_span import MBERT, MBERT_REVISION
+from hf_bilingual.alignment.span.modeling_span import SpanModel
+from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.cli import main
 from hf_bilingual.data import DATASETS, dataset_folder, load_alignments
 from hf_bilingual.hub.dataset_repository import save_dataset
@@ -133,3 +137,18 @@ from hf_bilingual.data import dataset_folder
 print(json.dumps([str(dataset_folder("vesim400")), hf_bilingual.Aligner.bundled_names()]))"""
     folder, names = in_new_process(code, os.environ, cwd=tmp_path)
     assert (folder, names) == (str(tmp_path / "hf_bilingual/data/bundled/vesim400"), Aligner.bundled_names())
+
+
+def test_a_fully_trained_span_model_stands_alone(tmp_path):
+    backbone = tmp_path / "backbone"
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1, "num_hidden_layers": 1}
+    BertModel(BertConfig(vocab_size=120_000, **sizes)).save_pretrained(backbone)
+    shutil.copyfile(BaseEncoder(MBERT, MBERT_REVISION).file("tokenizer.json"), backbone / "tokenizer.json")
+    SpanModel.from_backbone(str(backbone)).save_pretrained(tmp_path / "model")
+    expected = Aligner.from_pretrained(tmp_path / "model", precision="fp32").align(*PAIR, threshold=0.01)
+    publish(tmp_path / "model", "name", dry_run=tmp_path / "dry")
+    shutil.rmtree(backbone)
+    assert not [name for name, content in files(tmp_path / "dry").items() if bytes(tmp_path) in content]
+    register()
+    found = pipeline("word-alignment", model=tmp_path / "dry", precision="fp32")(*PAIR, threshold=0.01)
+    assert found["scores"] == expected.scores != []
