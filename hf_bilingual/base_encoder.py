@@ -17,7 +17,7 @@ LABSE_REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
 WEIGHTS = "model.safetensors"
 FILES = ("tokenizer.json", WEIGHTS)
 
-_DTYPES = {"F32": np.float32, "F16": np.float16}
+_DTYPES = {"F32": "float32", "F16": "float16"}
 
 
 class BaseEncoder:
@@ -48,7 +48,7 @@ class BaseEncoder:
         with self._weights.open("rb", buffering=0) as file:
             for row, row_id in zip(table, distinct.tolist(), strict=True):
                 file.seek(start + row_id * row.nbytes)
-                file.readinto(row)
+                file.readinto(row.data)
         return table.astype(np.float32, copy=False)[places]
 
     @cached_property
@@ -66,7 +66,7 @@ class BaseEncoder:
         except SafetensorError as error:
             raise ModelError(f"{self._weights} is damaged ({error}): delete it to download it again.") from error
 
-    def _locate(self, name: str) -> tuple[type, list[int], int]:
+    def _locate(self, name: str) -> tuple[str, list[int], int]:
         header, data_start = self._layout
         entry = header.get(name) or header.get(f"bert.{name}")
         if entry is None or entry["dtype"] not in _DTYPES:

@@ -10,7 +10,15 @@ from hf_bilingual.errors import ModelError
 
 FORMAT_VERSION = 1
 BUNDLED = Path(__file__).parent / "pretrained"
-MODEL_FILES = ["*.json", "*.safetensors", "*.txt", "*.gz", "*.xz", "README.md"]
+# Named one by one: a run's folder may also hold checkpoints, logs, and its owner's data.
+MODEL_FILES = [
+    "README.md",
+    "config.json",
+    "tokenizer.json",
+    "model.safetensors",
+    "model-*-of-*.safetensors",
+    "model.safetensors.index.json",
+]
 
 
 def bundled_names(model_types: Collection[str]) -> list[str]:

@@ -20,7 +20,7 @@ def main() -> None:
     table_row("Set", "Labelled by", "Pairs", *(f"AER, {precision}" for precision in args.precisions))
     for labelled in {"development": DEVELOPMENT, "test": TEST, "all": TEST + DEVELOPMENT}[args.sets]:
         rows = load(args.data, labelled.name, labelled.split)
-        cells = []
+        cells: list[str] = []
         for aligner in aligners:
             scores = score(labelled.name, rows, predict(aligner, rows))
             low, high = scores["aer_interval"]

@@ -5,6 +5,7 @@ python scripts/train_accurate.py DATA runs/accurate hf_bilingual/pretrained/accu
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from alignment_sets import DEVELOPMENT, TEST, load, predict, score
 
@@ -15,7 +16,7 @@ from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, update_results, write_model_card
 from hf_bilingual.training.grid import LIMITS, train_grid
 
-SETTINGS = {"epochs": 4, "batch_size": 8, "learning_rate": 2e-3, "seed": 0}
+SETTINGS: dict[str, Any] = {"epochs": 4, "batch_size": 8, "learning_rate": 2e-3, "seed": 0}
 # Name, split, how often an epoch shows it, and its credit.
 SOURCES = [
     ("javi-align", "train", 1, "Japanese-Vietnamese, model-written and model-labelled. CC BY 4.0."),

@@ -43,10 +43,10 @@ def run(args: argparse.Namespace) -> None:
     if args.validation:
         held_out = alignment_splits(args.validation, encoding=args.encoding)
         validation = held_out.get("validation") or next(iter(held_out.values()))
-    model = None if args.architecture else args.model or "accurate"
+    model = args.model or "accurate"
     architecture = args.architecture or read_config(find_model(model, SCORERS))["model_type"].rpartition("-")[2]
     options = {name: getattr(args, name) for name in ("epochs", "batch_size", "learning_rate", "max_steps", "seed")}
-    options |= {"model": model, "validation_rows": validation, "resume": args.resume}
+    options |= {"model": None if args.architecture else model, "validation_rows": validation, "resume": args.resume}
     if architecture == "span":
         from hf_bilingual.training.span import train_span
 

@@ -13,20 +13,11 @@ from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.files.lines import Source
 from hf_bilingual.hub.cards import CARD, ensure_card
 from hf_bilingual.metrics import METRICS, metric_path
-from hf_bilingual.model_folder import BUNDLED, read_config
+from hf_bilingual.model_folder import BUNDLED, MODEL_FILES, read_config
 
 SPACE = "space"
 DISTRIBUTION = "hf-bilingual"
 
-# Named one by one: a run's folder may also hold checkpoints, logs, and its owner's data.
-_MODEL_FILES = (
-    CARD,
-    "config.json",
-    "tokenizer.json",
-    "model.safetensors",
-    "model-*-of-*.safetensors",
-    "model.safetensors.index.json",
-)
 _DATASET_DOCUMENTS = (CARD, "GUIDELINE.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
 
 
@@ -63,7 +54,7 @@ def _export_model(source: Path, folder: Path) -> None:
     from safetensors import SafetensorError, safe_open
 
     config = read_config(source)
-    _copy(source, [file for pattern in _MODEL_FILES for file in source.glob(pattern)], folder)
+    _copy(source, [file for pattern in MODEL_FILES for file in source.glob(pattern)], folder)
     try:
         for weights in list(folder.glob("*.safetensors")) or [folder / "model.safetensors"]:
             with safe_open(weights, "numpy"):  # Opening checks the file.

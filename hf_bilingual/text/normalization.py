@@ -14,9 +14,8 @@ _INVISIBLE = regex.compile(r"(?!(?<=[\p{So}\p{Sk}\ufe0f])\u200d\p{So})\p{Cf}")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}]")
 _GRAPHEME = regex.compile(r"\X")
 _TONE_ON_FIRST_VOWEL = {
-    unicodedata.normalize("NFC", first + second + tone): unicodedata.normalize("NFC", first + tone + second)
-    for vowels in ("oa", "oe", "uy")
-    for first, second in (vowels, vowels.title(), vowels.upper())
+    unicodedata.normalize("NFC", vowels + tone): unicodedata.normalize("NFC", vowels[0] + tone + vowels[1])
+    for vowels in ("oa", "Oa", "OA", "oe", "Oe", "OE", "uy", "Uy", "UY")
     for tone in "\u0300\u0301\u0303\u0309\u0323"
 }
 _TONE_ON_SECOND_VOWEL = re.compile(rf"(?<![qQ])(?:{'|'.join(_TONE_ON_FIRST_VOWEL)})(?![^\W_])")

@@ -19,18 +19,19 @@ class BilingualTrainer(Trainer):
 
     def __init__(self, *args: Any, head_learning_rate: float | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if head_learning_rate is not None:
+        if head_learning_rate is not None and self.model is not None:
             trained = [(name, value) for name, value in self.model.named_parameters() if value.requires_grad]
             groups = [
                 {"params": [value for name, value in trained if not name.startswith("head.")]},
                 {"params": [value for name, value in trained if name.startswith("head.")], "lr": head_learning_rate},
             ]
+            optimizer: Any
             optimizer, settings = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(self.args)
             self.optimizer = optimizer(groups, **{"weight_decay": self.args.weight_decay} | settings)
 
     def fit(self, resume: bool = False, run: str = "") -> TrainOutput:
         """Train; with `resume`, go on from the last checkpoint, which must be of the same `run` (data and settings)."""
-        folder = Path(self.args.output_dir)
+        folder = Path(str(self.args.output_dir))
         checkpoint, run_file = last_checkpoint(folder), folder / "run.txt"
         if checkpoint and not resume:
             raise InputError(f"{checkpoint} is from an earlier run: resume it (--resume), or choose another output.")
@@ -46,7 +47,7 @@ class BilingualTrainer(Trainer):
 def training_arguments(output_dir: str | Path, **settings: Any) -> TrainingArguments:
     """Our defaults under the given settings: bf16 where it is fast, no reporting, the last two checkpoints."""
     cuda = torch.cuda.is_available()
-    defaults = {
+    defaults: dict[str, Any] = {
         "use_cpu": not cuda,
         "bf16": torch.cuda.is_bf16_supported() if cuda else torch.cpu._is_avx512_bf16_supported(),
         "dataloader_pin_memory": cuda,

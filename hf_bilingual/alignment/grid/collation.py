@@ -32,7 +32,8 @@ class SubwordEncoder:
     def __init__(self, base: BaseEncoder) -> None:
         self._tokenizer = Tokenizer.from_file(str(base.file("tokenizer.json")))
         self._tokenizer.encode_special_tokens = True  # `[SEP]` in a user's text stays text.
-        self._cls, self._sep, self._unknown = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+        special = {token.content: index for index, token in self._tokenizer.get_added_tokens_decoder().items()}
+        self._cls, self._sep, self._unknown = special["[CLS]"], special["[SEP]"], special["[UNK]"]
         self.word_ids = lru_cache(maxsize=1 << 16)(self._word_ids)
 
     def encode(self, words: Sequence[str]) -> Sentence:

@@ -1,7 +1,7 @@
 """The one-pass model as a `PreTrainedModel`."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import torch
 from safetensors import SafetensorError
@@ -45,10 +45,9 @@ class GridModel(PreTrainedModel):
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         wants_report = kwargs.pop("output_loading_info", False)
+        kwargs.update(use_safetensors=True, output_loading_info=True)
         try:
-            model, report = super().from_pretrained(  # type: ignore[misc]
-                name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True}
-            )
+            model, report = cast(Any, super().from_pretrained(name, *args, **kwargs))
         except SafetensorError as error:
             raise ModelError(f"The weights in {name} are damaged ({error}).") from error
         if report["missing_keys"]:

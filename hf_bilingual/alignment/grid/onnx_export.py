@@ -97,6 +97,7 @@ def export_int8(source: Path | GridModel) -> bytes:
             optimize=False,
             verbose=False,
         )
+    assert program is not None
     return program.model_proto.SerializeToString()
 
 
@@ -111,10 +112,10 @@ def _calibration_inputs(model: GridModel) -> dict[str, Tensor]:
 
 def _input_ranges(graph: nn.Module, inputs: dict[str, Tensor]) -> dict[str, tuple[Tensor, Tensor]]:
     """The least and the greatest input of each channel of the encoder's linear layers."""
-    layers = {
+    layers: dict[nn.Module, str] = {
         layer: name for name, layer in graph.named_modules() if isinstance(layer, nn.Linear) and "encoder" in name
     }
-    ranges = {}
+    ranges: dict[str, tuple[Tensor, Tensor]] = {}
 
     def record(layer: nn.Module, arguments: tuple[Tensor]) -> None:
         ranges[layers[layer]] = arguments[0][inputs["sides"] > 0].aminmax(dim=0)

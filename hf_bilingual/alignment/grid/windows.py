@@ -87,7 +87,7 @@ def _linked_sentences(links: NDArray[np.float32], src: _Pieces, tgt: _Pieces) ->
     best = np.minimum(links.max(1, keepdims=True), links.max(0, keepdims=True))
     partners = links >= np.maximum(_PARTNER_SHARE * best, _FEWEST_LINKS)
     blocks: list[_Block] = []
-    for row in np.flatnonzero(partners.any(1)):
+    for row in np.flatnonzero(partners.any(1)).tolist():
         columns = np.flatnonzero(partners[row])
         block = _Block(row, row + 1, columns[0], columns[-1] + 1)
         if blocks and block.left < (last := blocks[-1]).right and last.left < block.right:
