@@ -48,7 +48,7 @@ def read_vectors(source: Source, *, limit: int | None = None, encoding: str = "u
 
 def _text_rows(source: Source, encoding: str) -> Iterator[tuple[str, Vectors]]:
     """gensim's reader takes no key with a space, which Vietnamese files have, and names no line in its errors."""
-    lines: Iterator[tuple[int, str]] = (line for line in read_lines(source, encoding) if line[1].strip(" \t"))
+    lines: Iterator[tuple[int, str]] = (line for line in read_lines(source, encoding) if line[1].strip())
     first = next(lines, None)
     if first is None:
         return

@@ -36,6 +36,14 @@ def is_left_out(english: str) -> bool:
     return zlib.crc32(english.encode()) % 25 == 0
 
 
+def reads_as_english(word: str) -> bool:
+    """`buy` and `it go` are spelled like Vietnamese; `run` and `can` are Vietnamese as well."""
+    if not word.isascii():
+        return False
+    commonness = [wordfreq.zipf_frequency(part, "en") for part in word.split()]
+    return min(commonness) >= 3.7 and (len(commonness) == 1 or max(commonness) >= 6)
+
+
 def thesaurus() -> Iterator[list[list[Entry]]]:
     """Each line's words of one meaning, and those of its opposite if it has one."""
     for file in sorted(Path(__file__).parent.glob("thesaurus-*.txt")):
@@ -69,6 +77,7 @@ class Lexicon:
         self.entries = [(lang, word) for lang, words in self.words.items() for word in words]
         self.row_of = {entry: row for row, entry in enumerate(self.entries)}
         self.langs = np.array([lang for lang, _ in self.entries])
+        self.homographs = np.array([lang == "vi" and reads_as_english(word) for lang, word in self.entries])
         rows_of = defaultdict(list)
         for row, (_, word) in enumerate(self.entries):
             rows_of[word].append(row)
@@ -102,7 +111,8 @@ class Lexicon:
             syllables = _SYLLABLE.findall(line)
             in_small_letters |= counts.keys() & {*syllables, *map(" ".join, pairwise(syllables))}
         words = [word for word, count in counts.items() if count >= 12 or word in in_small_letters]
-        words += [row[1] for row in self._en_vi + self._ja_vi]
+        words = [word for word in words if not reads_as_english(word)]  # Unless a dictionary has it.
+        words += [row[1] for row in self._en_vi + self._ja_vi if row[0] != row[1]]
         words = [word for word in words if 0 < len(word.split()) <= 4 and all(map(is_syllable, word.split()))]
         return list(dict.fromkeys(words + [row[1] for row in self._seeds] + self._thesaurus_words("vi")))
 

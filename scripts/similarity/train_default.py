@@ -58,7 +58,12 @@ def joined_features(lexicon: Lexicon, encoded: list[Vectors]) -> Vectors:
         means = {lang: vectors[lexicon.langs == lang].mean(0) for lang in lexicon.words}
         centred = vectors - np.repeat(list(means.values()), [len(words) for words in lexicon.words.values()], axis=0)
         blocks.append(unit(centred @ principal_axes(centred[::5], 320, whitening=0.15)))
-    return unit(np.hstack(blocks))
+    features = unit(np.hstack(blocks))
+    # The encoders take Vietnamese `run`, to tremble, for the English word, so it starts from its translations.
+    rows = np.flatnonzero(lexicon.homographs)
+    linked = (lexicon.translations + lexicon.synonyms)[rows]
+    features[rows] = unit(linked @ features + 0.01 * features[rows])
+    return features
 
 
 def specialized(lexicon: Lexicon, features: Vectors, recipe: Recipe) -> Vectors:
@@ -91,7 +96,7 @@ def packed(lexicon: Lexicon, vectors: Vectors, labse: Vectors, recipe: Recipe, d
     table = quantize(WordTable.from_vectors(spaces, method="specialized"), recipe.code_width)
     # The projection never sees the dev set's Vietnamese words, so that it can be measured on them.
     unseen = {("vi", word_key(word)) for _, word in rated_pairs(data, DEV)[0]}
-    seen = np.array([entry not in unseen for entry in lexicon.entries]) & labse.any(1)
+    seen = np.array([entry not in unseen for entry in lexicon.entries]) & labse.any(1) & ~lexicon.homographs
     table = table.extended(
         train_projection(labse[seen], vectors[seen], recipe.projection_size, recipe.projection_steps),
         projection_size=recipe.projection_size,

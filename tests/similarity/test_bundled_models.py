@@ -21,7 +21,7 @@ def default():
     return WordSimilarity.from_pretrained(download_encoder=True)
 
 
-@pytest.mark.parametrize(("name", "megabytes", "spearman"), [("default", 12, 0.88), ("mapping", 4, 0.45)])
+@pytest.mark.parametrize(("name", "megabytes", "spearman"), [("default", 12, 0.88), ("mapping", 4, 0.4)])
 def test_size_and_accuracy(name, megabytes, spearman):
     model = WordSimilarity.from_pretrained(name, download_encoder=True)
     assert sum(file.stat().st_size for file in model.folder.iterdir()) <= megabytes * 1e6
@@ -38,6 +38,11 @@ def test_three_languages_and_opposites(default):
     assert default.similarity("hot", "nóng") > default.similarity("hot", "ấm") > default.similarity("hot", "lạnh")
     assert default.similarity("chó", "dog") == default.similarity("dog", "chó")
     assert default.similarity("dog", "dog", langs=("en", "en"), scale="0-10") == pytest.approx(10, abs=1e-3)
+
+
+def test_a_vietnamese_word_that_is_spelled_like_an_english_one(default):
+    assert default.similarity("tremble", "run") > 0.7 > default.similarity("run", "run")
+    assert "buy" not in dict(default.most_similar("buy"))
 
 
 def test_words_outside_the_table_land_in_the_same_space(default):

@@ -89,7 +89,7 @@ def test_gensims_files(tmp_path, binary):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "no word vectors"),
+        ("\u00a0\n", "no word vectors"),
         ("some running text\n", "line 1"),
         ("3 2\na 1 2\nb 3 4\n", "2 vectors, but its first line says 3"),
         ("2 2\na 1 2\nb 3\n", "line 3"),

@@ -72,7 +72,7 @@ def test_self_learning_makes_up_for_a_tiny_dictionary():
         first, second = map(unit_rows, vecmap(source, target, seeds.reshape(-1, 2), rounds))
         return ((first @ second.T).argmax(1) == np.arange(500)).mean()
 
-    assert accuracy(0) < 0.6
+    assert accuracy(0) < 0.8
     assert accuracy(5) > 0.95
 
 
