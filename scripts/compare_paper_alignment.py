@@ -1,13 +1,14 @@
 """The tables of docs/paper-alignment.md: python scripts/compare_paper_alignment.py DATA_DIR WORK_DIR
 
-DATA_DIR has the public data that the page names. Every step's result is kept in WORK_DIR, so a run can be
-interrupted, and --only runs some of the steps and prints the tables as far as they are known.
+DATA_DIR has the public data that the page names. Every system's result is kept in WORK_DIR, so a run can be
+interrupted, and --only runs some of the systems and prints the tables as far as they are known.
 """
 
 import argparse
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +33,17 @@ EXTRA_TEXT = {
 }
 TALPCO = "alignment/talpco-ja-vi/test.jsonl.gz"
 # What two CPU cores manage in a few minutes. `span` is the bundled model, which scripts/train_span.py builds.
-TRAINING: dict[str, dict[str, Any]] = {"span-per-direction": {"max_steps": 200}, "one-pass": {"epochs": 1}}
-PROTOCOL_ONE_PASS_STEPS = 100
+TRAINING: dict[str, dict[str, Any]] = {
+    "span-per-direction": {"max_steps": 150, "batch_size": 8},
+    "one-pass": {"epochs": 1},
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir", type=Path)
     parser.add_argument("work_dir", type=Path)
-    parser.add_argument("--only", nargs="*", choices=[*SYSTEMS, "protocol"], default=[*SYSTEMS, "protocol"])
+    parser.add_argument("--only", nargs="*", choices=SYSTEMS, default=SYSTEMS)
     args = parser.parse_args()
     javi = alignment_splits("javi-align")
     pooled: list[Row] = [row for split in javi.values() for row in split]
@@ -52,7 +55,8 @@ def main() -> None:
         if system in STATISTICAL_MODELS:
             run = partial(run_statistical, system, [*pooled, *tests["talpco-ja-vi/test"]], args.data_dir)
         else:
-            tested = [row for rows in tests.values() for row in rows]
+            # So short a training is not worth the minutes that a second test set takes.
+            tested = javi["test"] if system == "span-per-direction" else [*chain(*tests.values())]
             run = partial(run_supervised, system, javi["train"], tested, args.work_dir / system)
         if system in args.only or path.exists():
             runs[system] = protocol.remembered(path, run)
@@ -64,9 +68,6 @@ def main() -> None:
         for name in STATISTICAL_MODELS
         if name in runs
     }
-    if "protocol" in args.only:
-        folder = args.work_dir / "protocol"
-        results["one-pass"] = protocol.run_protocol(pooled, folder, "one-pass", max_steps=PROTOCOL_ONE_PASS_STEPS)
     print(protocol.protocol_tables(results, LANGS))
 
 
@@ -116,6 +117,9 @@ def comparison_rows(runs: dict[str, Any], tests: dict[str, Any]) -> Iterator[lis
             links_of = dict(zip(run["ids"], links, strict=True))
             cells = []
             for rows in tests.values():
+                if rows[0]["id"] not in links_of:
+                    cells += ["", ""]
+                    continue
                 references = ([row[kind] for row in rows] for kind in ("sure", "possible"))
                 scores = alignment_scores([links_of[row["id"]] for row in rows], *references, resamples=0)
                 cells += [f"{100 * scores[name]:.1f}" for name in ("strict_f1", "aer")]
