@@ -16,7 +16,7 @@ from transformers import EvalPrediction, set_seed
 from hf_bilingual.alignment.grid.collation import IGNORED, MAX_SUBWORDS, SubwordEncoder
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
-from hf_bilingual.alignment.grid.torch_runtime import load_quietly
+from hf_bilingual.alignment.weights import cast_frozen
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
@@ -57,7 +57,8 @@ def train_grid(
     """Fine-tune `model`, or train afresh if it is None or a config, and save a Hub-format folder with its card."""
     set_seed(seed)
     start = None if isinstance(model, GridConfig | None) else find_model(model, [GridConfig.model_type])
-    network = load_quietly(start) if start else GridModel(model if isinstance(model, GridConfig) else GridConfig())
+    config = model if isinstance(model, GridConfig) else GridConfig()
+    network = GridModel.from_pretrained(start) if start else GridModel(config)
     subwords = SubwordEncoder(network.base)
     examples = _examples(train_rows, "training", subwords)
     validation = [] if validation_rows is None else _examples(validation_rows, "validation", subwords)
@@ -90,7 +91,7 @@ def train_grid(
         label_names=["labels"],
     )
     if arguments.bf16:
-        network.encoder.cast_base(torch.bfloat16)
+        cast_frozen(network.encoder, torch.bfloat16)
     trainer = GridTrainer(
         network,
         arguments,

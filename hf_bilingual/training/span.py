@@ -17,6 +17,7 @@ from hf_bilingual.alignment.span.collation import MAX_WORDS, SpanCollator
 from hf_bilingual.alignment.span.configuration_span import MBERT, SpanConfig
 from hf_bilingual.alignment.span.modeling_span import SpanModel
 from hf_bilingual.alignment.span.questions import Answer, Question, answer_spans, ask
+from hf_bilingual.alignment.weights import cast_frozen
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
@@ -192,7 +193,7 @@ def _trainer(
         **scheduled if recipe.scheduled else plain,
     )
     if arguments.bf16:
-        model.cast_frozen(torch.bfloat16)
+        cast_frozen(model.encoder, torch.bfloat16)
     if arguments.use_cpu:  # On inputs this short, the fused kernel's backward pass is the slower one.
         model.encoder.set_attn_implementation("eager")
     adam = {"lr": recipe.learning_rate, "amsgrad": recipe.amsgrad, "fused": True}

@@ -93,9 +93,3 @@ class PairEncoder(nn.Module):
         for name, module in modules.items():
             for part, buffer in module.named_buffers():
                 buffer.copy_(torch.from_numpy(base.tensor(f"{name}.{part}")))
-
-    def cast_base(self, dtype: torch.dtype) -> None:
-        """Hold the frozen weights in the precision of the arithmetic; autocast would convert them at every step."""
-        for module in self.modules():
-            for name, buffer in module.named_buffers(recurse=False):
-                setattr(module, name, buffer.to(dtype))

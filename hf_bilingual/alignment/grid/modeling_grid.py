@@ -1,10 +1,9 @@
 """The one-pass model as a `PreTrainedModel`."""
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
@@ -14,8 +13,8 @@ from hf_bilingual.alignment.grid.collation import IGNORED, WORD_EMBEDDINGS
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.encoder import PairEncoder
 from hf_bilingual.alignment.grid.head import GridHead
+from hf_bilingual.alignment.weights import load_checked
 from hf_bilingual.base_encoder import BaseEncoder
-from hf_bilingual.errors import ModelError
 
 
 @dataclass
@@ -45,13 +44,7 @@ class GridModel(PreTrainedModel):
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         wants_report = kwargs.pop("output_loading_info", False)
-        kwargs.update(use_safetensors=True, output_loading_info=True)
-        try:
-            model, report = cast(Any, super().from_pretrained(name, *args, **kwargs))
-        except SafetensorError as error:
-            raise ModelError(f"The weights in {name} are damaged ({error}).") from error
-        if report["missing_keys"]:
-            raise ModelError(f"The weights in {name} are incomplete: {min(report['missing_keys'])} is missing.")
+        model, report = load_checked(super().from_pretrained, name, *args, **kwargs)
         model.encoder.load_base(model.base)
         return (model, report) if wants_report else model
 

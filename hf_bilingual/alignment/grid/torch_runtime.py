@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers.utils import logging
 
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.alignment.lora import LoraLinear
@@ -37,19 +36,10 @@ class TorchRuntime:
 
 def inference_model(source: Path | GridModel) -> GridModel:
     """A private fp32 copy on the CPU, with the adapter merged into the base's weights."""
-    model = load_quietly(source) if isinstance(source, Path) else deepcopy(source)
+    model = GridModel.from_pretrained(source) if isinstance(source, Path) else deepcopy(source)
     model = model.cpu().float().eval().requires_grad_(False)
     for layer in model.encoder.layers:
         for name, module in list(layer.named_children()):
             if isinstance(module, LoraLinear):
                 setattr(layer, name, module.merged())
     return model
-
-
-def load_quietly(folder: Path) -> GridModel:
-    """Without transformers' progress bar, which has nothing to show for a few megabytes."""
-    previous = logging.set_tqdm_hook(lambda tqdm, args, kwargs: tqdm(*args, **kwargs | {"disable": True}))
-    try:
-        return GridModel.from_pretrained(folder)
-    finally:
-        logging.set_tqdm_hook(previous)

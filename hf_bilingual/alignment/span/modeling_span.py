@@ -2,21 +2,18 @@
 
 import math
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 import torch
-from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
-from transformers.utils import logging
 
 from hf_bilingual.alignment.lora import LoraLinear
 from hf_bilingual.alignment.span.collation import SpanCollator
 from hf_bilingual.alignment.span.configuration_span import MBERT, MBERT_REVISION, SpanConfig
+from hf_bilingual.alignment.weights import load_checked, quiet
 from hf_bilingual.base_encoder import WEIGHTS, BaseEncoder
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.model_folder import check_format_version
@@ -65,7 +62,7 @@ class SpanModel(PreTrainedModel):
         if kwargs.get("dtype") in (None, "auto"):
             kwargs["dtype"] = torch.float32
         wants_report = kwargs.pop("output_loading_info", False)
-        model, report = _load(super().from_pretrained, name, *args, **kwargs)
+        model, report = load_checked(super().from_pretrained, name, *args, **kwargs)
         if not model.config.lora_rank:
             model._set_tokenizer(BaseEncoder(os.fspath(name), kwargs.get("revision")))
         else:
@@ -79,17 +76,10 @@ class SpanModel(PreTrainedModel):
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
         """A fully trained model takes its tokenizer along, and so needs no base model."""
-        with _quiet():
+        with quiet():
             super().save_pretrained(save_directory, *args, **kwargs)
         if not self.config.lora_rank:
             self.collator.save_tokenizer(Path(save_directory, TOKENIZER))
-
-    def cast_frozen(self, dtype: torch.dtype) -> None:
-        """Hold the frozen weights in the type of mixed-precision training, which spares a cast at every step."""
-        for module in self.encoder.modules():
-            for name, buffer in module.named_buffers(recurse=False):
-                if buffer.is_floating_point():
-                    setattr(module, name, buffer.to(dtype))
 
     def forward(
         self,
@@ -144,30 +134,4 @@ def _load_backbone(base: BaseEncoder, **options: Any) -> PreTrainedModel:
     if settings.get("model_type") not in BACKBONE_TYPES:
         raise ModelError(f"{base.name} is of type {settings.get('model_type')!r}, and a backbone is BERT or XLM-R.")
     options = {"dtype": torch.float32, "add_pooling_layer": False} | options
-    return _load(AutoModel.from_pretrained, base.file(WEIGHTS).parent, **options)[0]
-
-
-def _load(load: Any, name: str | os.PathLike[str], *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
-    """transformers would fill missing weights with random numbers, and only warn."""
-    try:
-        with _quiet():
-            model, report = load(name, *args, **kwargs | {"output_loading_info": True, "use_safetensors": True})
-    except (SafetensorError, OSError, RuntimeError) as error:
-        raise ModelError(f"Cannot load the weights of {name}: {error}") from error
-    if report["missing_keys"]:
-        raise ModelError(f"The weights of {name} are incomplete: {min(report['missing_keys'])} is missing.")
-    return model, report
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """No progress bar, and no report on the pretraining heads that a backbone leaves behind."""
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if had_bars:
-            logging.enable_progress_bar()
+    return load_checked(AutoModel.from_pretrained, base.file(WEIGHTS).parent, **options)[0]

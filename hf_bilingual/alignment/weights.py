@@ -1,0 +1,46 @@
+"""Load and cast the weights of the alignment models."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers.utils import logging
+
+from hf_bilingual.errors import ModelError
+
+
+def load_checked(load: Any, name: str | os.PathLike[str], *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
+    """transformers would fill missing weights with random numbers, and only warn."""
+    try:
+        with quiet():
+            model, report = load(name, *args, **kwargs | {"output_loading_info": True, "use_safetensors": True})
+    except (SafetensorError, OSError, RuntimeError) as error:
+        raise ModelError(f"Cannot load the weights of {name}: {error}") from error
+    if report["missing_keys"]:
+        raise ModelError(f"The weights of {name} are incomplete: {min(report['missing_keys'])} is missing.")
+    return model, report
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """No progress bar, and no report on the pretraining heads that a backbone leaves behind."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+def cast_frozen(encoder: torch.nn.Module, dtype: torch.dtype) -> None:
+    """Hold the frozen weights, which are buffers, in the type of mixed-precision training: no cast at every step."""
+    for module in encoder.modules():
+        for name, buffer in module.named_buffers(recurse=False):
+            if buffer.is_floating_point():
+                setattr(module, name, buffer.to(dtype))
