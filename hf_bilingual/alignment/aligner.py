@@ -108,7 +108,7 @@ class Aligner:
         threshold: float | None = None,
         syllables: bool = False,
     ) -> Iterator[Alignment]:
-        """Align `(src, tgt)` pairs, or rows with those keys, lazily and in order. Each result equals `align`'s."""
+        """Align `(src, tgt)` pairs, or rows with those keys, lazily and in order. The links are those of `align`."""
         cutoff = _checked(self.threshold if threshold is None else threshold)
         langs = [language_code(lang) if lang else None for lang in (src_lang, tgt_lang)]
         unaligned = (unaligned_pair(pair, index, langs, syllables) for index, pair in enumerate(pairs))
