@@ -55,8 +55,7 @@ def main() -> None:
         if system in STATISTICAL_MODELS:
             run = partial(run_statistical, system, [*pooled, *tests["talpco-ja-vi/test"]], args.data_dir)
         else:
-            # So short a training is not worth the minutes that a second test set takes.
-            tested = javi["test"] if system == "span-per-direction" else [*chain(*tests.values())]
+            tested = [*chain(*tests.values())]
             run = partial(run_supervised, system, javi["train"], tested, args.work_dir / system)
         if system in args.only or path.exists():
             runs[system] = protocol.remembered(path, run)
@@ -117,9 +116,6 @@ def comparison_rows(runs: dict[str, Any], tests: dict[str, Any]) -> Iterator[lis
             links_of = dict(zip(run["ids"], links, strict=True))
             cells = []
             for rows in tests.values():
-                if rows[0]["id"] not in links_of:
-                    cells += ["", ""]
-                    continue
                 references = ([row[kind] for row in rows] for kind in ("sure", "possible"))
                 scores = alignment_scores([links_of[row["id"]] for row in rows], *references, resamples=0)
                 cells += [f"{100 * scores[name]:.1f}" for name in ("strict_f1", "aer")]
