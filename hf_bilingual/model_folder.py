@@ -21,15 +21,19 @@ MODEL_FILES = [
 ]
 
 
+def bundled_models() -> dict[str, Path]:
+    """The folder of each model in the wheel."""
+    return {config.parent.name: config.parent for config in sorted(BUNDLED.glob("*/config.json"))}
+
+
 def bundled_names(model_types: Collection[str]) -> list[str]:
     """The names of the models in the wheel that are of one of these types."""
-    folders = sorted(config.parent for config in BUNDLED.glob("*/config.json"))
-    return [folder.name for folder in folders if read_config(folder)["model_type"] in model_types]
+    return [name for name, folder in bundled_models().items() if read_config(folder)["model_type"] in model_types]
 
 
 def find_model(name: str | os.PathLike[str], model_types: Collection[str], revision: str | None = None) -> Path:
     """The local folder of a model of one of `model_types`. A bundled name comes before a folder of that name."""
-    if isinstance(name, str) and name in os.listdir(BUNDLED):  # noqa: PTH208
+    if isinstance(name, str) and name in bundled_models():
         folder = BUNDLED / name
     elif Path(name).expanduser().is_dir():
         folder = Path(name).expanduser().resolve()

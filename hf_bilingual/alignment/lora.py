@@ -1,6 +1,6 @@
 """A frozen linear layer with a trained low-rank update (Hu et al., 2022)."""
 
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -32,6 +32,12 @@ class LoraLinear(nn.Module):
         linear.weight = nn.Parameter(self.weight + self.lora_up @ self.lora_down, requires_grad=False)
         linear.bias = nn.Parameter(self.bias, requires_grad=False)
         return linear
+
+
+def merge_lora(encoder: nn.Module) -> None:
+    """Replace each adapted layer by a plain fp32 one. Going by name frees the old weights a layer at a time."""
+    for name in [name for name, module in encoder.named_modules() if isinstance(module, LoraLinear)]:
+        encoder.set_submodule(name, cast(LoraLinear, encoder.get_submodule(name)).float().merged())
 
 
 class _LoraProduct(torch.autograd.Function):

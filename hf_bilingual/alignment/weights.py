@@ -11,6 +11,8 @@ from transformers.utils import logging
 
 from hf_bilingual.errors import ModelError
 
+DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+
 
 def load_checked(load: Any, name: str | os.PathLike[str], *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
     """transformers would fill missing weights with random numbers, and only warn."""

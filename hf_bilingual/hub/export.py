@@ -13,7 +13,7 @@ from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.files.lines import Source
 from hf_bilingual.hub.cards import CARD, ensure_card
 from hf_bilingual.metrics import METRICS, metric_path
-from hf_bilingual.model_folder import BUNDLED, MODEL_FILES, read_config
+from hf_bilingual.model_folder import BUNDLED, MODEL_FILES, bundled_models, read_config
 
 SPACE = "space"
 DISTRIBUTION = "hf-bilingual"
@@ -33,21 +33,17 @@ def export(artifact: Source, folder: Path, repo_name: str) -> str:
     if name in METRICS:
         _export_metric(name, folder, repo_name)
         return "space"
-    source = {**_bundled_models(), **{key: dataset_folder(key) for key in DATASETS}}.get(name or "") or Path(artifact)
+    source = {**bundled_models(), **{key: dataset_folder(key) for key in DATASETS}}.get(name or "") or Path(artifact)
     if (source / "config.json").is_file():
         _export_model(source, folder)
         return "model"
     if declared_configs(source):
         _export_dataset(source, folder)
         return "dataset"
-    names = ", ".join([*_bundled_models(), *DATASETS, *METRICS, SPACE])
+    names = ", ".join([*bundled_models(), *DATASETS, *METRICS, SPACE])
     raise InputError(
         f"{artifact} is not a model folder, a dataset folder (`convert --to dataset` makes one) or one of {names}."
     )
-
-
-def _bundled_models() -> dict[str, Path]:
-    return {config.parent.name: config.parent for config in sorted(BUNDLED.glob("*/config.json"))}
 
 
 def _export_model(source: Path, folder: Path) -> None:
@@ -97,7 +93,7 @@ def _export_space(folder: Path) -> None:
     app, package = Path(str(resources.files("spaces_app"))), BUNDLED.parent
     _copy(app, [file for file in _code(app) if file != app / "__init__.py"], folder)
     _copy(package, _code(package), folder / package.name)
-    for name, model in _bundled_models().items():
+    for name, model in bundled_models().items():
         _export_model(model, folder / package.name / BUNDLED.name / name)
     for name in DATASETS:
         _export_dataset(dataset_folder(name), folder / package.name / IN_PACKAGE / name)

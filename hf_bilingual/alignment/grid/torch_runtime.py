@@ -9,9 +9,8 @@ import torch
 from numpy.typing import NDArray
 
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
-from hf_bilingual.alignment.lora import LoraLinear
-
-_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+from hf_bilingual.alignment.lora import merge_lora
+from hf_bilingual.alignment.weights import DTYPES
 
 
 class TorchRuntime:
@@ -21,7 +20,7 @@ class TorchRuntime:
     def __init__(self, model: Path | GridModel, device: str, precision: str, threads: int | None) -> None:
         if threads:
             torch.set_num_threads(threads)
-        self._device, self._dtype = torch.device(device), _DTYPES[precision]
+        self._device, self._dtype = torch.device(device), DTYPES[precision]
         self._model = inference_model(model)
         self._model.encoder.to(self._dtype)
         torch.nn.Module.to(self._model, self._device)
@@ -38,8 +37,5 @@ def inference_model(source: Path | GridModel) -> GridModel:
     """A private fp32 copy on the CPU, with the adapter merged into the base's weights."""
     model = GridModel.from_pretrained(source) if isinstance(source, Path) else deepcopy(source)
     model = model.cpu().float().eval().requires_grad_(False)
-    for layer in model.encoder.layers:
-        for name, module in list(layer.named_children()):
-            if isinstance(module, LoraLinear):
-                setattr(layer, name, module.merged())
+    merge_lora(model.encoder)
     return model

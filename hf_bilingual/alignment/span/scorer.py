@@ -9,15 +9,15 @@ from typing import Any, Self
 import torch
 
 from hf_bilingual.alignment.devices import choose_device
-from hf_bilingual.alignment.lora import LoraLinear
+from hf_bilingual.alignment.lora import merge_lora
 from hf_bilingual.alignment.scorer import Grid, Scorer, WordPair
 from hf_bilingual.alignment.span.decoding import Answers, Reading, decode, directions_for
 from hf_bilingual.alignment.span.modeling_span import SpanModel
 from hf_bilingual.alignment.span.questions import Question, ask
 from hf_bilingual.alignment.symmetrization import DECODINGS, DIRECTIONS
+from hf_bilingual.alignment.weights import DTYPES
 from hf_bilingual.errors import InputError
 
-_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _CPU_BATCH_SUBWORDS, _GPU_BATCH_SUBWORDS = 1024, 32_768
 
 _Job = tuple[Answers, Question, dict[str, Any]]
@@ -87,12 +87,10 @@ class SpanScorer(Scorer):
             raise InputError(f"This model has no symmetrisation {decoding!r}; choose from {', '.join(offered)}.")
         place = torch.device(choose_device(device, precision))
         precision = precision or _fastest_precision(place)
-        if precision not in _DTYPES:
-            raise InputError(f"A span model has no precision {precision!r}; choose from {', '.join(_DTYPES)}.")
-        for name, module in list(model.encoder.named_modules()):
-            if isinstance(module, LoraLinear):
-                model.encoder.set_submodule(name, module.float().merged())
-        model.encoder.to(_DTYPES[precision])
+        if precision not in DTYPES:
+            raise InputError(f"A span model has no precision {precision!r}; choose from {', '.join(DTYPES)}.")
+        merge_lora(model.encoder)
+        model.encoder.to(DTYPES[precision])
         self._model = model.to(place).eval()
         self._batch_subwords = _CPU_BATCH_SUBWORDS if place.type == "cpu" else _GPU_BATCH_SUBWORDS
 
