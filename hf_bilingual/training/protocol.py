@@ -18,8 +18,9 @@ from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import text_output
 from hf_bilingual.hub.cards import markdown_table
 from hf_bilingual.metrics import alignment_scores
+from hf_bilingual.training.rows import Row
 from hf_bilingual.training.span_recipe import SYSTEMS
-from hf_bilingual.training.systems import Links, Row, one_pass_links, span_links, statistical_links, train_system
+from hf_bilingual.training.systems import Links, one_pass_links, span_links, statistical_links, train_system
 
 PAPER_TRAIN_PAIRS, PAPER_TEST_PAIRS = 2303, 343
 MEASURES = ("precision", "recall", "f1")

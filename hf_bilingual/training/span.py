@@ -4,7 +4,7 @@ import hashlib
 import math
 import os
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -23,10 +23,10 @@ from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import find_model, read_config
+from hf_bilingual.training.rows import Row, usable_rows
 from hf_bilingual.training.span_recipe import SpanRecipe, span_recipe
 from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, training_arguments
 
-Row = Mapping[str, Any]
 SUMMARY = (
     "A word aligner that asks a multilingual encoder, for each word, which span of the other sentence translates it "
     "(Le, Nguyen and Hoang, 2023, after Nagata et al., 2020)."
@@ -119,24 +119,7 @@ def train_span(
 
 
 def _usable(rows: Iterable[Row], purpose: str) -> list[Row]:
-    usable = []
-    for number, row in enumerate(rows, 1):
-        src, tgt = row["src"], row["tgt"]
-        problem = None
-        if not (src and tgt):
-            continue
-        if isinstance(src, str) or isinstance(tgt, str):
-            problem = "src and tgt must be lists of words"
-        elif max(len(src), len(tgt)) > MAX_WORDS:
-            problem = f"a side has more than {MAX_WORDS:,} words; split the pair into sentences"
-        elif not all(0 <= i < len(src) and 0 <= j < len(tgt) for i, j in row["sure"]):
-            problem = f"a link is outside its {len(src)} and {len(tgt)} words"
-        if problem:
-            raise InputError(f"Pair {number} of the {purpose} data: {problem}.")
-        usable.append(row)
-    if not any(row["sure"] for row in usable):
-        raise InputError(f"The {purpose} data has no pair with a sure link.")
-    return usable
+    return usable_rows(rows, purpose, lambda *sides: max(map(len, sides)) <= MAX_WORDS, f"{MAX_WORDS:,} words")
 
 
 def _fine_tuning_recipe(start: Path, preset: str | None, backbone: str | None, given: dict[str, Any]) -> SpanRecipe:

@@ -1,6 +1,6 @@
 """The aligners that the ja-vi paper's experiment compares, each giving its links in every way it can be read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,8 @@ from hf_bilingual.alignment.result import Link
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.alignment.statistical import align_statistically
 from hf_bilingual.alignment.symmetrization import DECODINGS, DIRECTIONS, METHODS, symmetrize
+from hf_bilingual.training.rows import Row
 
-Row = Mapping[str, Any]
 Links = dict[str, list[list[Link]]]
 """For each decoding, the links of each pair."""
 ONE_GRID = "one grid"

@@ -1,0 +1,39 @@
+"""The labelled pairs that an aligner's training takes, checked in the same way for every model."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from hf_bilingual.errors import InputError
+
+Row = Mapping[str, Any]
+"""`src` and `tgt` words, `sure` links, and perhaps `possible` ones."""
+
+
+def usable_rows(
+    rows: Iterable[Row], purpose: str, fits: Callable[[Sequence[str], Sequence[str]], bool], limit: str
+) -> list[Row]:
+    """The rows with words on both sides. `limit` says how long a side that `fits` can be, such as `510 subwords`."""
+    usable = []
+    for number, row in enumerate(rows, 1):
+        if problem := _problem(row, fits, limit):
+            raise InputError(f"Pair {number} of the {purpose} data: {problem}.")
+        if row["src"] and row["tgt"]:
+            usable.append(row)
+    if not any(row["sure"] for row in usable):
+        raise InputError(f"The {purpose} data has no pair with a sure link.")
+    return usable
+
+
+def _problem(row: Row, fits: Callable[[Sequence[str], Sequence[str]], bool], limit: str) -> str | None:
+    if not isinstance(row, Mapping) or not {"src", "tgt", "sure"} <= row.keys():
+        return "a row needs the keys src, tgt and sure"
+    src, tgt = row["src"], row["tgt"]
+    if not (src and tgt):
+        return None
+    if isinstance(src, str) or isinstance(tgt, str):
+        return "src and tgt must be lists of words"
+    if not fits(src, tgt):
+        return f"a side has more than {limit}; split the pair into sentences"
+    if not all(0 <= i < len(src) and 0 <= j < len(tgt) for i, j in [*row["sure"], *(row.get("possible") or ())]):
+        return f"a link is outside its {len(src)} and {len(tgt)} words"
+    return None
