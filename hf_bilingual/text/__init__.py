@@ -1,7 +1,8 @@
 """Raw text to words with offsets."""
 
+from hf_bilingual.text.foreign import is_foreign
 from hf_bilingual.text.language import detect_language
 from hf_bilingual.text.normalization import normalize
 from hf_bilingual.text.words import Word, segment, words_as_given
 
-__all__ = ["Word", "detect_language", "normalize", "segment", "words_as_given"]
+__all__ = ["Word", "detect_language", "is_foreign", "normalize", "segment", "words_as_given"]
