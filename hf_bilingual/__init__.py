@@ -35,6 +35,7 @@ __all__ = [
     "to_svg",
 ]
 
+__dir__ = __all__.copy  # For tab completion.
 __getattr__ = lazy_names(
     __name__,
     Aligner="alignment.aligner",
