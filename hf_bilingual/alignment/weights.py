@@ -40,6 +40,11 @@ def quiet() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
+def cpu_has_bf16() -> bool:
+    """Without these instructions, bf16 is slower than fp32."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def cast_frozen(encoder: torch.nn.Module, dtype: torch.dtype) -> None:
     """Hold the frozen weights, which are buffers, in the type of mixed-precision training: no cast at every step."""
     for module in encoder.modules():

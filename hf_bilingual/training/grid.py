@@ -13,20 +13,20 @@ import numpy as np
 import torch
 from transformers import EvalPrediction, set_seed
 
-from hf_bilingual.alignment.grid.collation import IGNORED, MAX_SUBWORDS, SubwordEncoder
+from hf_bilingual.alignment.grid.collation import IGNORED
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
+from hf_bilingual.alignment.grid.subwords import MAX_SUBWORDS, SubwordEncoder
 from hf_bilingual.alignment.weights import cast_frozen
-from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import find_model
 from hf_bilingual.training.grid_batches import GridBatches, collate_examples, fits
 from hf_bilingual.training.grid_examples import Example
+from hf_bilingual.training.rows import Row, usable_rows
 from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, training_arguments
 
-Row = Mapping[str, Any]
 LIMITS = [
     "It follows the labelling conventions of its training data, and is less accurate on other languages and domains.",
     "Links that the training data calls possible were neither rewarded nor penalised, so it may give them or not.",
@@ -59,7 +59,7 @@ def train_grid(
     start = None if isinstance(model, GridConfig | None) else find_model(model, [GridConfig.model_type])
     config = model if isinstance(model, GridConfig) else GridConfig()
     network = GridModel.from_pretrained(start) if start else GridModel(config)
-    subwords = SubwordEncoder(network.base)
+    subwords = network.subword_encoder()
     examples = _examples(train_rows, "training", subwords)
     validation = [] if validation_rows is None else _examples(validation_rows, "validation", subwords)
     settings: dict[str, Any] = {
@@ -122,24 +122,8 @@ def train_grid(
 
 
 def _examples(rows: Iterable[Row], purpose: str, subwords: SubwordEncoder) -> list[Example]:
-    examples = []
-    for number, row in enumerate(rows, 1):
-        try:
-            if row["src"] and row["tgt"]:
-                examples.append(_example(row, subwords))
-        except InputError as error:
-            raise InputError(f"Pair {number} of the {purpose} data: {error}") from None
-    if not any((example.labels == 1).any() for example in examples):
-        raise InputError(f"The {purpose} data has no pair with a sure link.")
-    return examples
-
-
-def _example(row: Row, subwords: SubwordEncoder) -> Example:
-    if isinstance(row["src"], str) or isinstance(row["tgt"], str):
-        raise InputError("src and tgt must be lists of words.")
-    if not fits(row["src"], row["tgt"], subwords):
-        raise InputError(f"a side has more than {MAX_SUBWORDS} subwords; split the pair into sentences.")
-    return Example.from_row(row)
+    usable = usable_rows(rows, purpose, partial(fits, subwords=subwords), f"{MAX_SUBWORDS} subwords")
+    return list(map(Example.from_row, usable))
 
 
 def _scores(threshold: float, prediction: EvalPrediction) -> dict[str, float]:

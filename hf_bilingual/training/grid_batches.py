@@ -11,7 +11,8 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from hf_bilingual.alignment.grid.collation import IGNORED, MAX_SUBWORDS, SubwordEncoder, collate
+from hf_bilingual.alignment.grid.collation import IGNORED, collate
+from hf_bilingual.alignment.grid.subwords import MAX_SUBWORDS, SubwordEncoder
 from hf_bilingual.training.grid_examples import Example, vary
 
 _SORTED_TOGETHER = 512

@@ -7,7 +7,6 @@ import torch
 from safetensors.torch import load_file
 
 from hf_bilingual import Aligner, InputError
-from hf_bilingual.alignment.grid.collation import SubwordEncoder
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.alignment.lora import LoraLinear
@@ -39,7 +38,7 @@ def test_lora_has_the_values_and_gradients_of_its_formula():
 
 def test_padding_does_not_reach_a_pair():
     model = GridModel(small())
-    subwords, examples = SubwordEncoder(model.base), [Example.from_row(row) for row in ROWS[:4]]
+    subwords, examples = model.subword_encoder(), [Example.from_row(row) for row in ROWS[:4]]
     together = model(**collate_examples(subwords, [examples])).logits
     for padded, example in zip(together, examples, strict=True):
         alone = model(**collate_examples(subwords, [[example]])).logits[0]

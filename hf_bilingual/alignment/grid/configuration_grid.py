@@ -9,14 +9,21 @@ from hf_bilingual.model_folder import FORMAT_VERSION, check_format_version
 
 @strict
 class GridConfig(PreTrainedConfig):
-    """The first `num_hidden_layers` of a BERT (`base_model`), adapted by LoRA, under a convolutional head."""
+    """The first `num_hidden_layers` of a BERT (`base_model`), adapted by LoRA, under a convolutional head.
+
+    With no `base_model` it is self-contained: all its weights are its own, with `vocab_size` embeddings of
+    `embedding_size`. `languages` are the only ones that it knows, or None for a multilingual model.
+    """
 
     model_type = "hf-bilingual-grid"
 
     format_version: int = FORMAT_VERSION
     threshold: float = 0.4
-    base_model: str = LABSE
+    languages: list[str] | None = None
+    base_model: str | None = LABSE
     base_revision: str | None = LABSE_REVISION
+    vocab_size: int | None = None
+    embedding_size: int | None = None
     num_hidden_layers: int = 8
     hidden_size: int = 768
     intermediate_size: int = 3072

@@ -1,11 +1,13 @@
-"""A frozen BERT with LoRA that reads both sentences of a pair in one pass."""
+"""A BERT that reads both sentences of a pair in one pass: a frozen base with LoRA, or a small one of our own."""
+
+from functools import partial
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hf_bilingual.alignment.grid.collation import MAX_POSITIONS
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
+from hf_bilingual.alignment.grid.subwords import MAX_POSITIONS
 from hf_bilingual.alignment.lora import LoraLinear
 from hf_bilingual.base_encoder import BaseEncoder
 
@@ -37,16 +39,18 @@ class FrozenNorm(nn.Module):
 class EncoderLayer(nn.Module):
     def __init__(self, config: GridConfig) -> None:
         super().__init__()
-        width, inner, rank = config.hidden_size, config.intermediate_size, config.lora_rank
+        width, inner = config.hidden_size, config.intermediate_size
+        linear = partial(LoraLinear, rank=config.lora_rank) if config.base_model else nn.Linear
+        norm = FrozenNorm if config.base_model else nn.LayerNorm
         self.heads = config.num_attention_heads
-        self.query = LoraLinear(width, width, rank)
-        self.key = LoraLinear(width, width, rank)
-        self.value = LoraLinear(width, width, rank)
-        self.attention_output = LoraLinear(width, width, rank)
-        self.attention_norm = FrozenNorm(width)
-        self.expand = LoraLinear(width, inner, rank)
-        self.contract = LoraLinear(inner, width, rank)
-        self.output_norm = FrozenNorm(width)
+        self.query = linear(width, width)
+        self.key = linear(width, width)
+        self.value = linear(width, width)
+        self.attention_output = linear(width, width)
+        self.attention_norm = norm(width)
+        self.expand = linear(width, inner)
+        self.contract = linear(inner, width)
+        self.output_norm = norm(width)
         self.other_side_bias = nn.Parameter(torch.zeros(self.heads, 1, 1))
 
     def forward(self, states: Tensor, other_side: Tensor, padding_bias: Tensor) -> Tensor:
@@ -69,15 +73,24 @@ class PairEncoder(nn.Module):
 
     def __init__(self, config: GridConfig) -> None:
         super().__init__()
-        self.register_buffer("positions", torch.empty(MAX_POSITIONS, config.hidden_size), persistent=False)
-        self.norm = FrozenNorm(config.hidden_size)
+        if config.base_model:
+            self.widen: nn.Module = nn.Identity()
+            self.register_buffer("positions", torch.empty(MAX_POSITIONS, config.hidden_size), persistent=False)
+            self.norm: nn.Module = FrozenNorm(config.hidden_size)
+        else:
+            # The norm makes the length of an embedding irrelevant, so the table can be stored as plain bytes.
+            narrow = config.embedding_size or config.hidden_size
+            self.widen = nn.Sequential(nn.LayerNorm(narrow), nn.Linear(narrow, config.hidden_size))
+            self.positions = nn.Parameter(torch.zeros(MAX_POSITIONS, config.hidden_size))
+            self.norm = nn.LayerNorm(config.hidden_size)
         self.layers = nn.ModuleList(EncoderLayer(config) for _ in range(config.num_hidden_layers))
 
     def forward(self, embeddings: Tensor, position_ids: Tensor, sides: Tensor) -> list[Tensor]:
         """The states before the first layer and after each one."""
         other_side = (sides[:, None, :, None] != sides[:, None, None, :]).float()
         padding_bias = (sides == 0)[:, None, None, :] * -1e4
-        states = [self.norm(embeddings.to(self.positions.dtype) + functional.embedding(position_ids, self.positions))]
+        embeddings = self.widen(embeddings.to(self.positions.dtype))
+        states = [self.norm(embeddings + functional.embedding(position_ids, self.positions))]
         for layer in self.layers:
             states.append(layer(states[-1], other_side, padding_bias))
         return states

@@ -1,20 +1,26 @@
 """The one-pass model as a `PreTrainedModel`."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, cached_file
 
-from hf_bilingual.alignment.grid.collation import IGNORED, WORD_EMBEDDINGS
+from hf_bilingual.alignment.grid.collation import IGNORED
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.encoder import PairEncoder
 from hf_bilingual.alignment.grid.head import GridHead
+from hf_bilingual.alignment.grid.subwords import BASE_EMBEDDINGS, TOKENIZER, SubwordEncoder, read_tokenizer
 from hf_bilingual.alignment.weights import load_checked
 from hf_bilingual.base_encoder import BaseEncoder
+
+_HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
 @dataclass
@@ -26,27 +32,49 @@ class GridOutput(ModelOutput):
 
 
 class GridModel(PreTrainedModel):
-    """Its state is the adapter and the head alone; the base encoder named in the config is loaded beside them."""
+    """With a base encoder, its state is the adapter and the head alone, and the base is loaded beside them.
+
+    A self-contained model holds all its weights, and its `tokenizer`.
+    """
 
     config_class = GridConfig
     config: GridConfig
     base_model_prefix = "grid"
+    tokenizer: Tokenizer
 
     def __init__(self, config: GridConfig) -> None:
         super().__init__(config)
-        self.base = BaseEncoder(config.base_model, config.base_revision)
+        self.base = BaseEncoder(config.base_model, config.base_revision) if config.base_model else None
+        if not self.base:
+            self.embeddings = nn.Parameter(torch.zeros(config.vocab_size or 0, config.embedding_size or 0))
         self.encoder = PairEncoder(config)
         self.head = GridHead(config)
         self.post_init()
-        if not self.encoder.positions.is_meta:
+        if self.base and not self.encoder.positions.is_meta:
             self.encoder.load_base(self.base)
 
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
         wants_report = kwargs.pop("output_loading_info", False)
         model, report = load_checked(super().from_pretrained, name, *args, **kwargs)
-        model.encoder.load_base(model.base)
+        if model.base:
+            model.encoder.load_base(model.base)
+        else:
+            location = {key: kwargs[key] for key in _HUB_OPTIONS if key in kwargs}
+            found = cached_file(name, TOKENIZER, _raise_exceptions_for_missing_entries=False, **location)
+            model.tokenizer = read_tokenizer(found or Path(name, TOKENIZER))
         return (model, report) if wants_report else model
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        if not self.base:
+            Path(save_directory).mkdir(parents=True, exist_ok=True)
+            Path(save_directory, TOKENIZER).write_text(self.tokenizer.to_str(), "utf-8")
+        super().save_pretrained(save_directory, *args, **kwargs)
+
+    def subword_encoder(self) -> SubwordEncoder:
+        if self.base:
+            return SubwordEncoder.of_base(self.base)
+        return SubwordEncoder.of_table(self.tokenizer, self.embeddings.detach().float().cpu().numpy())
 
     def _init_weights(self, module: nn.Module) -> None:
         """The modules' own initialisation stands."""
@@ -61,13 +89,16 @@ class GridModel(PreTrainedModel):
         labels: Tensor | None = None,
     ) -> GridOutput:
         """Takes the arrays of `collation.collate`. `labels` is 1 for a link, 0 for none, and -100 to ignore a cell."""
-        embeddings = torch.from_numpy(self.base.rows(WORD_EMBEDDINGS, input_ids.cpu().numpy())).to(input_ids.device)
-        logits = self.score(embeddings, position_ids, sides, src_pooling, tgt_pooling)
+        logits = self.score(self.embed(input_ids), position_ids, sides, src_pooling, tgt_pooling)
         if labels is None:
             return GridOutput(logits=logits)
-        losses = functional.binary_cross_entropy_with_logits(logits, labels.clamp(min=0), reduction="none")
-        words = src_pooling.sum() + tgt_pooling.sum()
-        return GridOutput(loss=(losses * (labels != IGNORED)).sum() / words, logits=logits)
+        return GridOutput(loss=link_loss(logits, labels) / (src_pooling.sum() + tgt_pooling.sum()), logits=logits)
+
+    def embed(self, input_ids: Tensor) -> Tensor:
+        if not self.base:
+            return functional.embedding(input_ids, self.embeddings)
+        distinct, places = input_ids.unique(return_inverse=True)  # So that each row goes to a GPU once.
+        return torch.from_numpy(self.base.rows(BASE_EMBEDDINGS, distinct.cpu().numpy())).to(input_ids.device)[places]
 
     def score(
         self, embeddings: Tensor, position_ids: Tensor, sides: Tensor, src_pooling: Tensor, tgt_pooling: Tensor
@@ -75,3 +106,9 @@ class GridModel(PreTrainedModel):
         """Logits from subword embeddings: the part of the model that is exported to ONNX."""
         states = self.encoder(embeddings, position_ids, sides)
         return self.head([states[layer] for layer in self.config.compared_layers], src_pooling, tgt_pooling)
+
+
+def link_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """Summed over the cells that are not ignored."""
+    losses = functional.binary_cross_entropy_with_logits(logits, labels.clamp(min=0), reduction="none")
+    return (losses * (labels != IGNORED)).sum()

@@ -12,7 +12,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from hf_bilingual.alignment.grid.collation import WORD_EMBEDDINGS, SubwordEncoder, collate
+from hf_bilingual.alignment.grid.collation import collate
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.alignment.grid.torch_runtime import inference_model
 
@@ -102,11 +102,11 @@ def export_int8(source: Path | GridModel) -> bytes:
 
 
 def _calibration_inputs(model: GridModel) -> dict[str, Tensor]:
-    subwords = SubwordEncoder(model.base)
+    subwords = model.subword_encoder()
     lines = Path(__file__).with_name("calibration.txt").read_text("utf-8").splitlines()
     sides = (line.split("|||") for line in lines)
     arrays = collate([(subwords.encode(src.split()), subwords.encode(tgt.split())) for src, tgt in sides])
-    arrays = {"embeddings": model.base.rows(WORD_EMBEDDINGS, arrays.pop("input_ids"))} | arrays
+    arrays = {"embeddings": subwords.embed(arrays.pop("input_ids"))} | arrays
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 

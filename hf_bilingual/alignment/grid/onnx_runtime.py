@@ -1,10 +1,14 @@
-"""The tuned CPU path: the model as an int8 ONNX graph, built on first use and then cached. Needs no torch."""
+"""The tuned CPU path: the model as an int8 ONNX graph, built on first use and then cached. Needs no torch.
+
+A bundled model may come with its graph. A graph in any other model's folder is never run.
+"""
 
 import hashlib
 import json
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,13 +19,14 @@ import onnxruntime
 from huggingface_hub import constants
 from numpy.typing import NDArray
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, InvalidProtobuf, NoSuchFile
-from safetensors import SafetensorError, deserialize
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
 
-from hf_bilingual.alignment.grid.collation import WORD_EMBEDDINGS
+from hf_bilingual.alignment.grid.subwords import TOKENIZER, SubwordEncoder, read_tokenizer
 from hf_bilingual.base_encoder import WEIGHTS, BaseEncoder
 from hf_bilingual.errors import ModelError
 from hf_bilingual.files.output import staged_file
-from hf_bilingual.model_folder import read_config
+from hf_bilingual.model_folder import BUNDLED, read_config
 
 if TYPE_CHECKING:
     from hf_bilingual.alignment.grid.modeling_grid import GridModel
@@ -29,28 +34,52 @@ if TYPE_CHECKING:
 _MOST_DEFAULT_THREADS = 16  # Each one holds a batch in memory.
 _CACHED_GRAPHS = 8
 _GRAPH_SOURCES = ("encoder.py", "head.py", "modeling_grid.py", "onnx_export.py", "calibration.txt")
-_NOT_IN_THE_GRAPH = dict.fromkeys(["architectures", "dtype", "threshold", "transformers_version"])
+_NOT_IN_THE_GRAPH = ("architectures", "dtype", "languages", "threshold", "transformers_version")
 
 
 class OnnxRuntime:
-    # Padding would change the order of sums, and int8 rounding would magnify that into a dependence on the batch.
+    # Padding would change the order of sums, and with it make a pair's scores depend on its batch.
     allows_padding = False
     batch_subwords = 512
 
     def __init__(self, model: "Path | GridModel", threads: int | None) -> None:
         config = read_config(model) if isinstance(model, Path) else json.loads(model.config.to_json_string())
-        self.base = BaseEncoder(config["base_model"], config["base_revision"])
+        weights = _weights(model)
+        base = BaseEncoder(config["base_model"], config["base_revision"]) if config["base_model"] else None
+        self.subwords = _subword_encoder(model, base, weights)
         self.workers = threads or _usable_cores()
-        cached = _cache_path(model, config, self.base)
+        name = graph_name(config, weights)
+        graph = next(BUNDLED.glob(f"*/{name}"), None) or _cache_path(name, base)
         try:
-            self._session = _start(cached)
+            self._session = _start(graph)
         except (Fail, InvalidArgument, InvalidProtobuf, NoSuchFile):  # Missing or damaged.
-            self._session = _start(_build(model, cached))
+            self._session = _start(_build(model, _cache_path(name, base)))
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> NDArray[np.float32]:
         inputs = dict(arrays)
-        inputs["embeddings"] = self.base.rows(WORD_EMBEDDINGS, inputs.pop("input_ids"))
+        inputs["embeddings"] = self.subwords.embed(inputs.pop("input_ids"))
         return self._session.run(None, inputs)[0]
+
+
+def graph_name(config: Mapping[str, Any], weights: Mapping[str, NDArray[Any]]) -> str:
+    """Named after what it computes, so that a folder, its copies and its loaded model share one graph."""
+    shape = {key: value for key, value in config.items() if key not in _NOT_IN_THE_GRAPH and value is not None}
+    digest = hashlib.sha256(json.dumps(shape, sort_keys=True).encode())
+    for name in sorted(weights.keys() - {"embeddings"}):
+        digest.update(weights[name].astype(np.float32).tobytes())
+    return f"{digest.hexdigest()[:32]}.onnx"
+
+
+def _subword_encoder(
+    model: "Path | GridModel", base: BaseEncoder | None, weights: Mapping[str, NDArray[Any]]
+) -> SubwordEncoder:
+    if not isinstance(model, Path):
+        return model.subword_encoder()
+    if base:
+        return SubwordEncoder.of_base(base)
+    if "embeddings" not in weights:
+        raise ModelError(f"The weights of {model} are incomplete: embeddings is missing.")
+    return SubwordEncoder.of_table(read_tokenizer(model / TOKENIZER), weights["embeddings"])
 
 
 def _start(graph: Path | bytes) -> onnxruntime.InferenceSession:
@@ -87,29 +116,22 @@ def _export(model: "Path | GridModel") -> bytes:
     return export_int8(model)
 
 
-def _cache_path(model: "Path | GridModel", config: dict[str, Any], base: BaseEncoder) -> Path:
-    """Named after all that the graph is made from, so it is never stale, and a folder and its loaded model share it."""
-    digest = hashlib.sha256(json.dumps(config | _NOT_IN_THE_GRAPH, sort_keys=True).encode())
-    for _, values in sorted(_weights(model).items()):
-        digest.update(values)
-    for name in _GRAPH_SOURCES:
-        digest.update(Path(__file__).with_name(name).read_bytes())
-    base_changed = base.file(WEIGHTS).stat().st_mtime_ns
-    digest.update(str(base.revision or base_changed).encode())
-    return Path(constants.HF_ASSETS_CACHE, "hf-bilingual", f"{digest.hexdigest()[:32]}.onnx")
+def _cache_path(name: str, base: BaseEncoder | None) -> Path:
+    """A graph is built again when the exporter or the base encoder changes."""
+    digest = hashlib.sha256(b"".join(Path(__file__).with_name(source).read_bytes() for source in _GRAPH_SOURCES))
+    if base:
+        base_changed = base.file(WEIGHTS).stat().st_mtime_ns
+        digest.update(str(base.revision or base_changed).encode())
+    return Path(constants.HF_ASSETS_CACHE, "hf-bilingual", f"{digest.hexdigest()[:16]}-{name}")
 
 
-def _weights(model: "Path | GridModel") -> dict[str, bytes]:
+def _weights(model: "Path | GridModel") -> dict[str, NDArray[Any]]:
     if not isinstance(model, Path):
-        return {name: value.float().cpu().numpy().tobytes() for name, value in model.state_dict().items()}
+        return {name: value.float().cpu().numpy() for name, value in model.state_dict().items()}
     try:
-        tensors = deserialize((model / WEIGHTS).read_bytes())
+        return load_file(model / WEIGHTS)
     except (OSError, SafetensorError) as error:
         raise ModelError(f"{model / WEIGHTS} is missing or damaged ({error}).") from error
-    return {
-        name: np.frombuffer(stored["data"], "f2").astype("f4").tobytes() if stored["dtype"] == "F16" else stored["data"]
-        for name, stored in tensors
-    }
 
 
 def _usable_cores() -> int:

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hf_bilingual.alignment.devices import choose_device
-from hf_bilingual.alignment.grid.collation import Sentence, SubwordEncoder, collate
+from hf_bilingual.alignment.grid.collation import collate
+from hf_bilingual.alignment.grid.subwords import Sentence, SubwordEncoder
 from hf_bilingual.alignment.grid.windows import cut_windows, needs_windows
 from hf_bilingual.alignment.scorer import Grid, Scorer, Window, WordPair
-from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class Runtime(Protocol):
     """Turns the arrays of `collate` into probabilities."""
 
-    base: BaseEncoder
+    subwords: SubwordEncoder
     batch_subwords: int
     allows_padding: bool
     workers: int
@@ -42,7 +42,7 @@ class GridScorer(Scorer):
         threads: int | None = None,
     ) -> None:
         self._runtime = _runtime(model, choose_device(device, precision), precision, threads)
-        self._subwords = SubwordEncoder(self._runtime.base)
+        self._subwords = self._runtime.subwords
 
     @classmethod
     def from_model(cls, model: "GridModel", *, device: str | None = None, precision: str | None = None) -> Self:
@@ -53,8 +53,8 @@ class GridScorer(Scorer):
             return super().windows(pair)
         src_ids, tgt_ids = (list(map(self._subwords.word_ids, words)) for words in pair)
         if src_ids < tgt_ids:
-            return [window[::-1] for window in cut_windows(pair[::-1], self._subwords, self._runtime.base, self.grids)]
-        return cut_windows(pair, self._subwords, self._runtime.base, self.grids)
+            return [window[::-1] for window in cut_windows(pair[::-1], self._subwords, self.grids)]
+        return cut_windows(pair, self._subwords, self.grids)
 
     def grids(self, pairs: Sequence[WordPair]) -> list[Grid]:
         encoded = [(self._subwords.encode(src), self._subwords.encode(tgt)) for src, tgt in pairs]
@@ -83,12 +83,12 @@ class GridScorer(Scorer):
                 yield from pool.map(run, batches)
 
     def _batches(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
-        lengths = [len(first.ids) + len(second.ids) for first, second in pairs]
+        shapes = [(len(src.ids) + len(tgt.ids), len(src.word_sizes), len(tgt.word_sizes)) for src, tgt in pairs]
         batch: list[int] = []
-        for index in sorted(range(len(pairs)), key=lambda index: (lengths[index], len(pairs[index][0].word_sizes))):
+        for index in sorted(range(len(pairs)), key=shapes.__getitem__):
             if batch and (
-                (len(batch) + 1) * lengths[index] > self._runtime.batch_subwords
-                or (lengths[index] > lengths[batch[0]] and not self._runtime.allows_padding)
+                (len(batch) + 1) * shapes[index][0] > self._runtime.batch_subwords
+                or (shapes[index] != shapes[batch[0]] and not self._runtime.allows_padding)
             ):
                 yield batch
                 batch = []

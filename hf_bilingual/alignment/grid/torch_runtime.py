@@ -22,9 +22,9 @@ class TorchRuntime:
             torch.set_num_threads(threads)
         self._device, self._dtype = torch.device(device), DTYPES[precision]
         self._model = inference_model(model)
+        self.subwords = self._model.subword_encoder()
         self._model.encoder.to(self._dtype)
         torch.nn.Module.to(self._model, self._device)
-        self.base = self._model.base
         self.batch_subwords = 1024 if device == "cpu" else 16384
 
     def __call__(self, arrays: dict[str, NDArray[Any]]) -> NDArray[np.float32]:

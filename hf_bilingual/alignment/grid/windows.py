@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hf_bilingual.alignment.grid.collation import WORD_EMBEDDINGS, SubwordEncoder
+from hf_bilingual.alignment.grid.subwords import SubwordEncoder
 from hf_bilingual.alignment.scorer import Grid, Window, WordPair
-from hf_bilingual.base_encoder import BaseEncoder
 
 # All in subwords.
 _WHOLE_PARAGRAPH = 100
@@ -50,13 +49,13 @@ def needs_windows(pair: WordPair, subwords: SubwordEncoder) -> bool:
 
 
 def cut_windows(
-    pair: WordPair, subwords: SubwordEncoder, base: BaseEncoder, grids: Callable[[list[WordPair]], list[Grid]]
+    pair: WordPair, subwords: SubwordEncoder, grids: Callable[[list[WordPair]], list[Grid]]
 ) -> list[Window]:
     """Embeddings find the path, and a rough alignment along it tells which sentences make a window together.
 
     The rough links will not do as they are: a word that recurs in the next sentence draws links from both.
     """
-    src, tgt = (_pieces(words, subwords, base) for words in pair)
+    src, tgt = (_pieces(words, subwords) for words in pair)
     blocks = _along_the_path(src, tgt)
     if len(src.sizes) > 1 and len(tgt.sizes) > 1:
         rough = grids([(pair[0][rows], pair[1][columns]) for rows, columns in _windows(blocks, src, tgt)])
@@ -110,7 +109,7 @@ def _windows(blocks: list[_Block], src: _Pieces, tgt: _Pieces) -> list[Window]:
     ]
 
 
-def _pieces(words: Sequence[str], subwords: SubwordEncoder, base: BaseEncoder) -> _Pieces:
+def _pieces(words: Sequence[str], subwords: SubwordEncoder) -> _Pieces:
     """Sentences, more or less, each with a vector: the sum of its subwords' embeddings, the rare ones weighing most."""
     word_ids = list(map(subwords.word_ids, words))
     offsets = list(accumulate(map(len, word_ids), initial=0))
@@ -121,7 +120,7 @@ def _pieces(words: Sequence[str], subwords: SubwordEncoder, base: BaseEncoder) -
             starts.append(index)
     starts.append(len(words))
     distinct, places, counts = np.unique(np.concatenate(word_ids), return_inverse=True, return_counts=True)
-    embeddings = _unit(base.rows(WORD_EMBEDDINGS, distinct)) / np.sqrt(counts, dtype=np.float32)[:, None]
+    embeddings = _unit(subwords.embed(distinct)) / np.sqrt(counts, dtype=np.float32)[:, None]
     bounds = list(pairwise(offsets[start] for start in starts))
     vectors = _unit(np.stack([embeddings[places[start:end]].sum(0) for start, end in bounds]))
     return _Pieces(starts, [end - start for start, end in bounds], _unit(vectors - vectors.mean(0)))

@@ -1,0 +1,70 @@
+"""Words to subword ids, and ids to embeddings. Needs no torch."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from hf_bilingual.base_encoder import BaseEncoder
+from hf_bilingual.errors import InputError, ModelError
+from hf_bilingual.text import normalize
+
+TOKENIZER = "tokenizer.json"
+BASE_EMBEDDINGS = "embeddings.word_embeddings.weight"
+MAX_POSITIONS = 512
+MAX_SUBWORDS = MAX_POSITIONS - 2
+# A longer "word" is an address or a blob. It is still aligned, by a vector of its start.
+_MAX_SUBWORDS_OF_WORD = 64
+
+
+class Sentence(NamedTuple):
+    """Subword ids from [CLS] to [SEP], and how many of them each word has."""
+
+    ids: list[int]
+    word_sizes: list[int]
+
+
+class SubwordEncoder:
+    """`embed` gives the embeddings of an array of ids."""
+
+    def __init__(self, tokenizer: Tokenizer, embed: Callable[[NDArray[Any]], NDArray[np.float32]]) -> None:
+        self._tokenizer, self.embed = tokenizer, embed
+        self._tokenizer.encode_special_tokens = True  # `[SEP]` in a user's text stays text.
+        special = {token.content: index for index, token in self._tokenizer.get_added_tokens_decoder().items()}
+        self._cls, self._sep, self._unknown = special["[CLS]"], special["[SEP]"], special["[UNK]"]
+        self.word_ids = lru_cache(maxsize=1 << 16)(self._word_ids)
+
+    @classmethod
+    def of_base(cls, base: BaseEncoder) -> Self:
+        return cls(read_tokenizer(base.file(TOKENIZER)), partial(base.rows, BASE_EMBEDDINGS))
+
+    @classmethod
+    def of_table(cls, tokenizer: Tokenizer, table: NDArray[Any]) -> Self:
+        return cls(tokenizer, lambda ids: table[ids].astype(np.float32))
+
+    def encode(self, words: Sequence[str]) -> Sentence:
+        pieces = list(map(self.word_ids, words))
+        ids = [self._cls, *chain.from_iterable(pieces), self._sep]
+        if len(ids) > MAX_POSITIONS:
+            raise InputError(f"A sentence has {len(ids) - 2} subwords, and the encoder reads {MAX_SUBWORDS} at once.")
+        return Sentence(ids, list(map(len, pieces)))
+
+    def count(self, words: Sequence[str]) -> int:
+        """The number of subwords."""
+        return sum(map(len, map(self.word_ids, words)))
+
+    def _word_ids(self, word: str) -> list[int]:
+        ids = self._tokenizer.encode(normalize(word), add_special_tokens=False).ids
+        return ids[:_MAX_SUBWORDS_OF_WORD] or [self._unknown]
+
+
+def read_tokenizer(path: str | Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(path))
+    except Exception as error:  # The library raises nothing narrower.
+        raise ModelError(f"{path} is missing or damaged ({error}).") from error
