@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from importlib import metadata, resources
 from pathlib import Path
 
+from hf_bilingual.base_encoder import WEIGHTS
 from hf_bilingual.data.bundled_sets import DATASETS, IN_PACKAGE, dataset_folder
 from hf_bilingual.data.sources import declared_configs
 from hf_bilingual.errors import InputError, ModelError
@@ -18,6 +19,7 @@ from hf_bilingual.model_folder import BUNDLED, MODEL_FILES, bundled_models, read
 SPACE = "space"
 DISTRIBUTION = "hf-bilingual"
 
+_METRIC_APP = "metric_app.py"
 _DATASET_DOCUMENTS = (CARD, "GUIDELINE.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
 
 
@@ -52,7 +54,7 @@ def _export_model(source: Path, folder: Path) -> None:
     config = read_config(source)
     _copy(source, [file for pattern in MODEL_FILES for file in source.glob(pattern)], folder)
     try:
-        for weights in list(folder.glob("*.safetensors")) or [folder / "model.safetensors"]:
+        for weights in list(folder.glob("*.safetensors")) or [folder / WEIGHTS]:
             with safe_open(weights, "numpy"):  # Opening checks the file.
                 pass
     except (SafetensorError, OSError) as error:
@@ -77,21 +79,22 @@ def _export_dataset(source: Path, folder: Path) -> None:
 def _export_metric(name: str, folder: Path, repo_name: str) -> None:
     script = Path(metric_path(name))
     imported = re.findall(r"^from \.(\w+) import", script.read_text("utf-8"), re.MULTILINE)
-    if repo_name in (*imported, "app", "evaluate", "datasets", "gradio", "numpy") or "." in repo_name:
+    if repo_name in (*imported, "app", "serving", "evaluate", "datasets", "gradio", "numpy") or "." in repo_name:
         raise InputError(f"A metric's repository cannot be called {repo_name!r}: its module takes the same name.")
     _copy(script.parent, [script.with_stem(module) for module in imported], folder)
     # `evaluate` looks for a file named after the repository.
     shutil.copyfile(script, folder / f"{repo_name}.py")
     shutil.copyfile(script.with_suffix(".md"), folder / CARD)
-    shutil.copyfile(script.with_stem("space_app"), folder / "app.py")
+    shutil.copyfile(_app_folder() / _METRIC_APP, folder / "app.py")
+    shutil.copyfile(_app_folder() / "demo" / "serving.py", folder / "serving.py")
     needed = [line for line in _requirements("train") if re.match(r"(datasets|evaluate)\b", line)]
     (folder / "requirements.txt").write_text("\n".join(needed) + "\n", "utf-8")
 
 
 def _export_space(folder: Path) -> None:
     """A Space installs its requirements before it has its files, so the package goes beside the app as source."""
-    app, package = Path(str(resources.files("spaces_app"))), BUNDLED.parent
-    _copy(app, [file for file in _code(app) if file != app / "__init__.py"], folder)
+    app, package = _app_folder(), BUNDLED.parent
+    _copy(app, [file for file in _code(app) if file not in (app / "__init__.py", app / _METRIC_APP)], folder)
     _copy(package, _code(package), folder / package.name)
     for name, model in bundled_models().items():
         _export_model(model, folder / package.name / BUNDLED.name / name)
@@ -102,6 +105,10 @@ def _export_space(folder: Path) -> None:
             (folder / file.name).write_bytes(file.read_binary())
     own = (app / "requirements.txt").read_text("utf-8").splitlines()
     (folder / "requirements.txt").write_text("\n".join([*own, *_requirements()]) + "\n", "utf-8")
+
+
+def _app_folder() -> Path:
+    return Path(str(resources.files("spaces_app")))
 
 
 def _requirements(extra: str | None = None) -> list[str]:

@@ -14,7 +14,7 @@ from hf_bilingual.data import read_alignments
 from . import examples
 from .guards import MAX_GRID_WORDS, MAX_PAIRS, MAX_UPLOAD_MB, explained, limited_pairs, naming_uploads
 from .models import LOWEST_THRESHOLD, Models
-from .widgets import ON_MODEL
+from .widgets import ON_MODEL, encoding_control
 
 TAB_ID = "correct"
 FORMAT_VERSION = 1
@@ -35,7 +35,8 @@ def build(models: Models) -> None:
 
     # As one string, because Gradio treats some objects inside JSON as files to fetch.
     pairs = gr.Textbox(visible=False)
-    with gr.Row():
+    with gr.Row(equal_height=True):
+        encoding = encoding_control()
         upload = gr.UploadButton("Load pre-aligned pairs", size="md", elem_id="correct-upload")
         sample = gr.Button("Try it on the examples", size="md")
     gr.HTML("<link-editor></link-editor>", apply_default_css=False, js_on_load=None)
@@ -45,7 +46,7 @@ def build(models: Models) -> None:
         "Train on the done pairs with `hf-bilingual train FILE -o my-model`.",
         elem_classes="small",
     )
-    upload.upload(_load_file, upload, pairs, **ON_MODEL).success(None, pairs, js=OPEN_IN_EDITOR)
+    upload.upload(_load_file, [upload, encoding], pairs, **ON_MODEL).success(None, pairs, js=OPEN_IN_EDITOR)
     sample.click(load_examples, None, pairs, **ON_MODEL).success(None, pairs, js=OPEN_IN_EDITOR)
 
 
@@ -72,9 +73,9 @@ def for_editor(name: str, rows: Iterable[Row]) -> str:
 
 
 @explained
-def _load_file(path: str) -> str:
+def _load_file(path: str, encoding: str) -> str:
     with naming_uploads(path):
-        return for_editor(Path(path).name, limited_pairs(read_alignments(Path(path)), path))
+        return for_editor(Path(path).name, limited_pairs(read_alignments(Path(path), encoding=encoding), path))
 
 
 def _pair(row: Row, number: int, name: str) -> dict[str, Any]:

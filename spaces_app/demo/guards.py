@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import gradio as gr
-from gradio_client.utils import is_file_obj_with_meta, is_http_url_like, traverse
 
 from hf_bilingual import BilingualError, InputError
 
@@ -20,19 +19,6 @@ MAX_PAIRS = 5_000
 _MAX_UNPACKED_CHARACTERS = 3 * MAX_UPLOAD_MB * 2**20
 
 Item = TypeVar("Item")
-
-
-class UploadsOnlyBlocks(gr.Blocks):
-    """Gradio downloads any URL that a client sends in place of a value, whatever its size; this app takes none."""
-
-    async def preprocess_data(self, block_fn: Any, inputs: list[Any], *args: Any, **kwargs: Any) -> Any:
-        traverse(inputs, _refuse_url, is_file_obj_with_meta)
-        return await super().preprocess_data(block_fn, inputs, *args, **kwargs)
-
-
-def _refuse_url(file: dict[str, Any]) -> None:
-    if is_http_url_like(file["path"]):
-        raise gr.Error("Upload the file itself: this app fetches no URL.", print_exception=False)
 
 
 @contextmanager

@@ -7,8 +7,13 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import closing
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
 from playwright.sync_api import expect, sync_playwright
 
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
@@ -42,6 +47,16 @@ class Server:
             assert self.process.poll() is None, self.log.read_text()
             time.sleep(0.2)
         self.arguments = arguments
+
+    def assert_fetches_no_url(self, endpoint):
+        """Neither in place of the endpoint's first value nor as a file's path. The URL is the server's own."""
+        client = Client(self.url, verbose=False, analytics_enabled=False)
+        with closing(client), pytest.raises(AppError, match="fetches no URL"):
+            client.predict({"path": f"{self.url}config", "meta": {"_type": "gradio.FileData"}}, "b", api_name=endpoint)
+        for route in ("file=", "file/"):
+            with pytest.raises(HTTPError) as refused:
+                urlopen(f"{self.url}gradio_api/{route}{self.url}config")
+            assert b"fetches no URL" in refused.value.read()
 
     def stop(self):
         if self.process:

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -89,3 +90,21 @@ def test_bad_and_oversized_files_are_refused(visitor, tmp_path):
     visitor.load_for_correction(path)
     visitor.expect_error("huge.jsonl.gz unpacks to far more than 20 MB")
     expect(visitor.page.locator("link-editor #empty")).to_be_visible()
+
+
+def test_a_file_in_another_encoding_loads_once_that_is_chosen(visitor, tmp_path):
+    path = tmp_path / "excel.csv"
+    path.write_text("図書館 で,at the library,0-2 1-0\r\n", "cp932")
+    visitor.load_for_correction(path)
+    visitor.expect_error("the Encoding option")
+    visitor.page.locator("input[aria-label=Encoding]:visible").click()
+    visitor.page.get_by_role("option", name="Shift-JIS (cp932)").click()
+    visitor.load_for_correction(path)
+    expect(visitor.page.locator("link-editor tbody th")).to_have_text(["図書館", "で"])
+
+
+def test_corrections_of_the_first_release_load_with_their_done_marks(visitor):
+    stored = Path(__file__).parents[1] / "stored" / "format-1" / "corrections.jsonl"
+    visitor.load_for_correction(stored)
+    expect(visitor.page.locator("link-editor #count")).to_have_text("1 of 2 done")
+    assert visitor.download_rows("Download all") == list(map(json.loads, stored.read_text("utf-8").splitlines()))

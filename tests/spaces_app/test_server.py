@@ -43,9 +43,8 @@ def test_the_api_refuses_with_a_sentence(client, endpoint, arguments, message):
         client.predict(api_name=endpoint, **usual | arguments)
 
 
-def test_a_url_in_place_of_a_value_is_not_fetched(client, server):
-    with pytest.raises(AppError, match="fetches no URL"):
-        client.predict({"path": f"{server.url}config", "meta": {"_type": "gradio.FileData"}}, "b", api_name="/align")
+def test_a_url_is_not_fetched(server):
+    server.assert_fetches_no_url("/align")
 
 
 def test_it_listens_on_loopback_and_reports_to_nobody(client, server):
