@@ -4,7 +4,7 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
@@ -40,6 +40,13 @@ _DOCUMENT_STYLE = (
     "section{padding:1em 0;border-bottom:1px solid #8884;content-visibility:auto;contain-intrinsic-size:auto 250px}"
     "h2{margin:0 0 .5em;font-size:.85em;opacity:.6}"
 )
+
+HTML_START = (
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width,initial-scale=1"><title>Word alignments</title>'
+    f"<style>{_DOCUMENT_STYLE}{_PAGE_STYLE}</style></head><body>\n"
+)
+HTML_END = "</body></html>\n"
 
 
 class _Box(NamedTuple):
@@ -79,16 +86,9 @@ def to_html(alignment: Alignment) -> str:
     return f"<style>{_PAGE_STYLE}</style>{_figure(alignment)}"
 
 
-def html_document(alignments: Iterable[Alignment]) -> Iterator[str]:
-    """The pieces of one HTML page with a numbered picture for each alignment."""
-    yield (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width,initial-scale=1"><title>Word alignments</title>'
-        f"<style>{_DOCUMENT_STYLE}{_PAGE_STYLE}</style></head><body>\n"
-    )
-    for number, alignment in enumerate(alignments, 1):
-        yield f"<section><h2>{number}</h2>{_figure(alignment)}</section>\n"
-    yield "</body></html>\n"
+def html_section(number: int, alignment: Alignment) -> str:
+    """One numbered picture of a page that has any number of them between `HTML_START` and `HTML_END`."""
+    return f"<section><h2>{number}</h2>{_figure(alignment)}</section>\n"
 
 
 def _figure(alignment: Alignment) -> str:

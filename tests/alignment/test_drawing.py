@@ -1,9 +1,8 @@
 import random
-from itertools import count, islice
 from xml.etree import ElementTree
 
 from hf_bilingual import Alignment
-from hf_bilingual.alignment.drawing import html_document, to_html, to_svg
+from hf_bilingual.alignment.drawing import html_section, to_html, to_svg
 
 PAIR = Alignment.from_words(["本", "を", "読む"], ["đọc", "sách"], [(0, 1), (2, 0)], [0.95, 0.45])
 
@@ -34,7 +33,7 @@ def test_characters_that_xml_forbids_are_shown_as_replacement_marks():
     assert ElementTree.fromstring(svg.encode()).find(".//{*}text").text == "a\ufffdb\ufffd"
 
 
-def test_a_document_is_streamed_and_numbered():
-    head, first, second = islice(html_document(PAIR for _ in count()), 3)
-    assert head.startswith("<!doctype html>")
-    assert "<h2>1</h2>" in first and "<h2>2</h2>" in second and "読む" in second
+def test_a_section_of_a_page_has_its_number_and_its_words():
+    section = ElementTree.fromstring(html_section(7, PAIR))
+    assert section.findtext("h2") == "7"
+    assert {text.text for text in section.iterfind(".//{*}text")} == {"本", "を", "読む", "đọc", "sách"}
