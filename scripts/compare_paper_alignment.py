@@ -20,8 +20,9 @@ from hf_bilingual.hub.cards import markdown_table
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import BUNDLED
 from hf_bilingual.training import protocol
+from hf_bilingual.training.rows import Row
 from hf_bilingual.training.span_recipe import SYSTEMS
-from hf_bilingual.training.systems import Row, one_pass_links, span_links, statistical_links, train_system
+from hf_bilingual.training.systems import one_pass_links, span_links, statistical_links, train_system
 
 LANGS = ("ja", "vi")
 EXTRA_TEXT = {

@@ -120,6 +120,7 @@ def _save(folder: Path, metadata: dict[str, Any], text: str, results: Sequence[R
 
 def with_section(text: str, heading: str, body: str) -> str:
     """A card's text with this section replaced, or added at the end."""
+    text = text.replace("\r\n", "\n")  # The Hub's client keeps the line ends of a card that was edited on Windows.
     section = f"## {heading}\n\n{body}\n\n"
     text, found = re.subn(rf"(?ms)^## {heading}\n.*?(?=^## |\Z)", lambda _: section, text)
     return text if found else f"{text}\n{section}"

@@ -49,9 +49,7 @@ def save_dataset(dataset: DatasetDict, folder: Source, *, with_squad: bool = Fal
         | ({"default": True} if name == config else {})
         for name in features
     ]
-    metadata["dataset_info"] = [
-        {"config_name": name, "features": columns._to_yaml_list()} for name, columns in features.items()
-    ]
+    metadata.pop("dataset_info", None)  # Each Parquet file states its own columns.
     text = with_section(text, "Columns", _COLUMNS[config] + _SQUAD_COLUMNS * with_squad)
     text = with_section(text, "Splits", markdown_table(["Split", "Rows"], dataset.num_rows.items()))
     with staged_folder(folder) as draft:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, ClassVar
 
 import torch
+from torch.utils.data import Dataset
 from transformers import Pipeline
 
 from hf_bilingual.alignment.aligner import SCORERS, Aligner
@@ -29,6 +30,7 @@ class PairPipeline(Pipeline):
     keys: ClassVar[tuple[str, str]]
     model_types: ClassVar[Sequence[str]]
     options: ClassVar[Sequence[str]]
+    uses_cuda: ClassVar[bool]
 
     def __init__(self, model: Any, **kwargs: Any) -> None:
         if model.config.model_type not in self.model_types:
@@ -36,7 +38,7 @@ class PairPipeline(Pipeline):
         kwargs.pop("local_files_only", None)  # `pipeline` has used it, and passes it on.
         # Left to itself, `Pipeline` would also pick accelerators that `Aligner` does not.
         if kwargs.get("device") is None and not hasattr(model, "hf_device_map"):
-            kwargs["device"] = "cuda" if torch.cuda.is_available() else "cpu"
+            kwargs["device"] = "cuda" if self.uses_cuda and torch.cuda.is_available() else "cpu"
         super().__init__(model, **kwargs)
 
     def __call__(
@@ -47,7 +49,7 @@ class PairPipeline(Pipeline):
         given = inputs[0] if len(inputs) == 1 else inputs
         if _is_one_pair(given):
             return self.run_single([given], {}, settings, {})[0]
-        results = self._results(iter(given), settings)
+        results = self._results(_items(given), settings)
         return list(results) if isinstance(given, list | tuple) else results
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
@@ -82,6 +84,7 @@ class WordAlignmentPipeline(PairPipeline):
     keys = ("src", "tgt")
     model_types = tuple(SCORERS)
     options = ("src_lang", "tgt_lang", "threshold", "syllables")
+    uses_cuda = True
 
     def __init__(self, model: Any, *, precision: str | None = None, **kwargs: Any) -> None:
         super().__init__(model, **kwargs)
@@ -100,6 +103,7 @@ class WordSimilarityPipeline(PairPipeline):
     keys = ("word1", "word2")
     model_types = (MODEL_TYPE,)
     options = ("langs", "scale", "unknown")
+    uses_cuda = False  # The table is read with NumPy.
 
     def __init__(self, model: Any, *, download_encoder: bool = False, **kwargs: Any) -> None:
         super().__init__(model, **kwargs)
@@ -112,9 +116,14 @@ class WordSimilarityPipeline(PairPipeline):
         return [{"word1": word1, "word2": word2, "score": score} for (word1, word2), score in model_outputs]
 
 
+def _items(given: Any) -> Iterator[Any]:
+    """A torch dataset, such as the `KeyDataset` of transformers, may have only a length and an index."""
+    return iter(given) if isinstance(given, Iterable) else map(given.__getitem__, range(len(given)))
+
+
 def _is_one_pair(given: Any) -> bool:
     """A list of two lists is two pairs; a tuple of two lists is one pair of words already cut."""
-    if isinstance(given, Mapping | str) or not isinstance(given, Iterable):
+    if isinstance(given, Mapping | str) or not isinstance(given, Iterable | Dataset):
         return True
     if isinstance(given, list | tuple) and given:
         return isinstance(given[0], str | list if isinstance(given, tuple) else str)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from transformers import PretrainedConfig
+from transformers import PreTrainedConfig
 
 from hf_bilingual.model_folder import FORMAT_VERSION, check_format_version
 from hf_bilingual.similarity.table import MODEL_TYPE
 
 
-class SimilarityConfig(PretrainedConfig):
+class SimilarityConfig(PreTrainedConfig):
     """
     Args:
         method: How the languages came into one space.
@@ -25,33 +25,19 @@ class SimilarityConfig(PretrainedConfig):
 
     model_type = MODEL_TYPE
 
-    def __init__(
-        self,
-        method: str | None = None,
-        languages: list[str] | None = None,
-        word_counts: list[int] | None = None,
-        words_size: int = 0,
-        dimensions: int = 300,
-        code_width: int | None = None,
-        csls_neighbours: int | None = None,
-        encoder: str | None = None,
-        encoder_revision: str | None = None,
-        projection_size: int | None = None,
-        scale: list[list[float]] | None = None,
-        format_version: int = FORMAT_VERSION,
-        **kwargs: Any,
-    ) -> None:
-        check_format_version(format_version, "This similarity model")
-        self.method = method
-        self.languages = languages or []
-        self.word_counts = word_counts or []
-        self.words_size = words_size
-        self.dimensions = dimensions
-        self.code_width = code_width
-        self.csls_neighbours = csls_neighbours
-        self.encoder = encoder
-        self.encoder_revision = encoder_revision
-        self.projection_size = projection_size
-        self.scale = scale
-        self.format_version = format_version
-        super().__init__(**kwargs)
+    method: str | None = None
+    languages: list[str] | tuple[str, ...] = ()
+    word_counts: list[int] | tuple[int, ...] = ()
+    words_size: int = 0
+    dimensions: int = 300
+    code_width: int | None = None
+    csls_neighbours: int | None = None
+    encoder: str | None = None
+    encoder_revision: str | None = None
+    projection_size: int | None = None
+    scale: list[list[float]] | None = None
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_format_version(self.format_version, "This similarity model")
+        super().__post_init__(**kwargs)

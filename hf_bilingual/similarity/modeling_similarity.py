@@ -11,7 +11,7 @@ from transformers.utils import ModelOutput
 
 from hf_bilingual.similarity.configuration_similarity import SimilarityConfig
 from hf_bilingual.similarity.table import WordTable, tensor_layout, unit_rows
-from hf_bilingual.similarity.word_similarity import WordSimilarity
+from hf_bilingual.similarity.word_similarity import WordSimilarity, read_card
 
 
 @dataclass
@@ -51,8 +51,7 @@ class SimilarityModel(PreTrainedModel):
         }
         if "vectors" in tensors:
             tensors["vectors"] = unit_rows(tensors["vectors"])
-        readme = Path(self.name_or_path or "", "README.md")
-        card = readme.read_text("utf-8", errors="replace") if self.name_or_path and readme.is_file() else None
+        card = read_card(Path(self.name_or_path)) if self.name_or_path else None
         return WordSimilarity(
             WordTable(self.config.to_diff_dict(), tensors), card=card, download_encoder=download_encoder
         )

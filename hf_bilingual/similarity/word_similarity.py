@@ -60,9 +60,7 @@ class WordSimilarity:
     ) -> "WordSimilarity":
         """A bundled name, a folder or a Hub id. `download_encoder` lets a word outside the table fetch the encoder."""
         folder = find_model(name, [MODEL_TYPE], revision)
-        readme = folder / "README.md"
-        card = readme.read_text("utf-8", errors="replace") if readme.is_file() else None
-        model = cls(WordTable.load(folder), card=card, download_encoder=download_encoder)
+        model = cls(WordTable.load(folder), card=read_card(folder), download_encoder=download_encoder)
         model.folder = folder
         model._name = name if isinstance(name, str) and name in cls.bundled_names() else folder
         return model
@@ -256,6 +254,11 @@ def two_languages(langs: Sequence[str]) -> tuple[str, str]:
     if isinstance(langs, str) or len(langs) != 2:
         raise InputError(f"langs is two language codes, such as ('en', 'vi'), not {langs!r}.")
     return language_code(langs[0]), language_code(langs[1])
+
+
+def read_card(folder: Path) -> str | None:
+    readme = folder / "README.md"
+    return readme.read_text("utf-8-sig", errors="replace") if readme.is_file() else None
 
 
 def _word_list(words: Iterable[str]) -> list[str]:

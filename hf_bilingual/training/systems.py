@@ -11,6 +11,7 @@ from hf_bilingual.alignment.result import Link
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.alignment.statistical import align_statistically
 from hf_bilingual.alignment.symmetrization import DECODINGS, DIRECTIONS, METHODS, symmetrize
+from hf_bilingual.base_encoder import WEIGHTS
 from hf_bilingual.training.rows import Row
 
 Links = dict[str, list[list[Link]]]
@@ -32,7 +33,7 @@ def train_system(system: str, rows: Sequence[Row], folder: Path, **options: Any)
     if system == "span-per-direction":
         models = {folder / direction: {"direction": direction} for direction in DIRECTIONS}
     for model, own in models.items():
-        if not (model / "model.safetensors").exists():
+        if not (model / WEIGHTS).exists():
             train = train_grid if system == "one-pass" else train_span
             train(rows, model, model=None, resume=True, **options, **own)
     return list(models)

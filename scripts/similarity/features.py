@@ -1,4 +1,4 @@
-"""What is known of each word before training: two encoders' vectors, word2vec's, and its place in WordNet."""
+"""What is known of each word before training: two encoders' vectors."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from hf_bilingual.alignment.weights import cpu_has_bf16
 from hf_bilingual.base_encoder import LABSE, LABSE_REVISION, BaseEncoder
 from hf_bilingual.similarity.encoder import WordEncoder
 from hf_bilingual.similarity.table import Vectors, unit_rows
 
 PARAPHRASE = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 PARAPHRASE_REVISION = "4328cf26390c98c5e3c738b4460a05b95f4911f5"
-FAST_DTYPE = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+FAST_DTYPE = torch.bfloat16 if cpu_has_bf16() else torch.float32
 
 
 def unit(vectors: Vectors) -> Vectors:

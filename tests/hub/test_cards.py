@@ -31,7 +31,9 @@ def test_the_hub_client_reads_the_run_from_the_card(card):
         assert fact in loaded.text
 
 
-def test_new_results_replace_the_old(card):
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_new_results_replace_the_old(card, newline):
+    card.write_text(card.read_text("utf-8"), "utf-8", newline=newline)
     update_results(card.parent, [Result("News", {"aer": 0.25})])
     loaded = ModelCard.load(card)
     assert [(result.dataset_name, result.metric_value) for result in loaded.data.eval_results] == [("News", 0.25)]

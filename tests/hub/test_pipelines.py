@@ -4,6 +4,7 @@ import shutil
 import pytest
 from datasets import Dataset
 from transformers import AutoConfig, AutoModel, pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 from hf_bilingual import Aligner, InputError, ModelError, WordSimilarity, register
 from hf_bilingual.model_folder import BUNDLED
@@ -56,6 +57,11 @@ def test_word_similarity_answers_as_the_class_does(name, tmp_path):
     expected = WordSimilarity.from_pretrained(name).score_pairs(WORDS, scale="0-10")
     assert [record["score"] for record in pipe(WORDS)] == pytest.approx(expected, abs=1e-4)
     assert pipe("chó", "dog", langs=("vi", "en"))["score"] == pytest.approx(expected[0], abs=1e-4)
+
+
+def test_a_pipeline_reads_a_column_through_a_key_dataset():
+    pipe = pipeline("word-similarity", model=BUNDLED / "mapping")
+    assert list(pipe(KeyDataset(Dataset.from_dict({"pair": WORDS}), "pair"))) == pipe(WORDS)
 
 
 def test_a_task_has_a_default_model_and_refuses_another_tasks():

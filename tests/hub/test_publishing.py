@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from transformers import BertConfig, BertModel, pipeline
+from transformers import AutoModel, BertConfig, BertModel, pipeline
 
 from hf_bilingual import Aligner, BilingualError, WordSimilarity, register
 from hf_bilingual.alignment.span.configuration_span import MBERT, MBERT_REVISION
@@ -152,3 +152,7 @@ def test_a_fully_trained_span_model_stands_alone(tmp_path):
     register()
     found = pipeline("word-alignment", model=tmp_path / "dry", precision="fp32")(*PAIR, threshold=0.01)
     assert found["scores"] == expected.scores != []
+    assert AutoModel.from_pretrained(tmp_path, subfolder="dry").collator.room == 251
+    (tmp_path / "dry" / "tokenizer.json").unlink()
+    with pytest.raises(BilingualError, match=r"tokenizer\.json is missing"):
+        Aligner.from_pretrained(tmp_path / "dry")

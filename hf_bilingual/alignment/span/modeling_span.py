@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
+from transformers.utils import cached_file
 
 from hf_bilingual.alignment.lora import LoraLinear
 from hf_bilingual.alignment.span.collation import SpanCollator
@@ -21,6 +22,7 @@ from hf_bilingual.model_folder import check_format_version
 BACKBONE_TYPES = ("bert", "roberta", "xlm-roberta")
 MIN_SUBWORDS = 32
 TOKENIZER = "tokenizer.json"
+_PLACE_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
 class SpanModel(PreTrainedModel):
@@ -53,7 +55,7 @@ class SpanModel(PreTrainedModel):
         revision = None if Path(name).is_dir() else base.file(WEIGHTS).parent.name
         config = SpanConfig(base_model=name, base_revision=revision, backbone=encoder.config.to_diff_dict(), **settings)
         model = cls(config, encoder)
-        model._set_tokenizer(base)
+        model._set_tokenizer(base.file(TOKENIZER))
         return model
 
     @classmethod
@@ -64,14 +66,14 @@ class SpanModel(PreTrainedModel):
         wants_report = kwargs.pop("output_loading_info", False)
         model, report = load_checked(super().from_pretrained, name, *args, **kwargs)
         if not model.config.lora_rank:
-            model._set_tokenizer(BaseEncoder(os.fspath(name), kwargs.get("revision")))
+            model._set_tokenizer(_own_tokenizer(name, kwargs))
         else:
             base = BaseEncoder(model.config.base_model, model.config.base_revision)
             frozen = _load_backbone(base, dtype=kwargs["dtype"])
             for path, tensor in [*frozen.named_parameters(), *frozen.named_buffers()]:
                 owner, _, attribute = path.rpartition(".")
                 setattr(model.encoder.get_submodule(owner), attribute, tensor.detach().to(model.device))
-            model._set_tokenizer(base)
+            model._set_tokenizer(base.file(TOKENIZER))
         return (model, report) if wants_report else model
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
@@ -107,13 +109,22 @@ class SpanModel(PreTrainedModel):
         start_logits, end_logits = logits.unbind(-1)
         return QuestionAnsweringModelOutput(loss=loss, start_logits=start_logits, end_logits=end_logits)
 
-    def _set_tokenizer(self, source: BaseEncoder) -> None:
+    def _set_tokenizer(self, file: Path) -> None:
         backbone = self.encoder.config
         # RoBERTa numbers its positions from just after the padding id.
         longest = backbone.max_position_embeddings - (0 if backbone.model_type == "bert" else backbone.pad_token_id + 1)
         if not MIN_SUBWORDS <= self.config.max_subwords <= longest:
             raise InputError(f"The length of an input must be from {MIN_SUBWORDS} to {longest} for this backbone.")
-        self.collator = SpanCollator(source.file(TOKENIZER), self.config.max_subwords, backbone.pad_token_id)
+        self.collator = SpanCollator(file, self.config.max_subwords, backbone.pad_token_id)
+
+
+def _own_tokenizer(name: str | os.PathLike[str], options: dict[str, Any]) -> Path:
+    """From where the weights came from."""
+    place = {key: options[key] for key in _PLACE_OPTIONS if key in options}
+    try:
+        return Path(cached_file(name, TOKENIZER, **place) or Path(name, TOKENIZER))
+    except OSError as error:
+        raise ModelError(f"{name} is incomplete: its {TOKENIZER} is missing.") from error
 
 
 def _add_lora(encoder: nn.Module, rank: int) -> None:

@@ -15,7 +15,7 @@ from hf_bilingual.alignment.span.decoding import Answers, Reading, decode, direc
 from hf_bilingual.alignment.span.modeling_span import SpanModel
 from hf_bilingual.alignment.span.questions import Question, ask
 from hf_bilingual.alignment.symmetrization import DECODINGS, DIRECTIONS
-from hf_bilingual.alignment.weights import DTYPES
+from hf_bilingual.alignment.weights import DTYPES, cpu_has_bf16
 from hf_bilingual.errors import InputError
 
 _CPU_BATCH_SUBWORDS, _GPU_BATCH_SUBWORDS = 1024, 32_768
@@ -117,4 +117,4 @@ class SpanScorer(Scorer):
 def _fastest_precision(device: torch.device) -> str:
     if device.type == "cuda":
         return "fp16"
-    return "bf16" if device.type == "cpu" and torch.cpu._is_avx512_bf16_supported() else "fp32"
+    return "bf16" if device.type == "cpu" and cpu_has_bf16() else "fp32"

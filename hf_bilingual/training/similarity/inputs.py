@@ -57,7 +57,7 @@ def seed_rows(spaces: Spaces, dictionary: Source | None, exclude: Iterable[Sourc
     held_out = {frozenset(map(word_key, pair)) for pair in excluded}
     pairs = [
         (word_key(pair.word1), word_key(pair.word2))
-        for pair in read_word_pairs(dictionary, langs=langs, encoding=encoding)
+        for pair in read_word_pairs(dictionary, langs=langs, encoding=encoding, spaces=True)
     ]
     source, target = ({word: row for row, word in enumerate(words)} for words, _ in spaces.values())
 

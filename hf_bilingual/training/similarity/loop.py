@@ -34,5 +34,10 @@ def fit(
 
 
 class _Trainer(BilingualTrainer):
-    def _get_grad_norm(self, *_: Any, **__: Any) -> None:
-        """The Trainer takes the norm for its log even when it does not clip, and sparse gradients have none."""
+    def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
+        """Steps at once: the Trainer would first take the gradients' norm for its log, and sparse ones have none."""
+        loss = super().training_step(*args, **kwargs)
+        assert self.optimizer is not None
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return loss
