@@ -47,7 +47,10 @@ def _reference(sure: Links, possible: Links | None) -> tuple[_LinkSets, _LinkSet
 def _sets(links: Links, pairs: int, what: str) -> _LinkSets:
     if len(links) != pairs:
         raise ValueError(f"There are {what} for {len(links)} sentence pairs, but the reference has {pairs}.")
-    return [{(int(i), int(j)) for i, j in pair} for pair in links]
+    try:
+        return [{(int(i), int(j)) for i, j in pair} for pair in links]
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"The {what} should be a list of links for each pair, such as [[(0, 1), (1, 0)]].") from error
 
 
 def _counts(predictions: Links, sure: _LinkSets, allowed: _LinkSets) -> Floats:

@@ -10,7 +10,7 @@ from .links import alignment_scores
 
 _INPUTS = """
 Args:
-    predictions: for each sentence pair, its 0-based [source word, target word] links.
+    predictions: for each sentence pair, its 0-based [source word, target word] links, or {"links": links}.
     references: for each pair, {"sure": links, "possible": links}, or just the sure links.
     resamples: of the bootstrap (1000); 0 leaves out the intervals and the signature.
     seed: of the bootstrap (0).
@@ -43,7 +43,8 @@ class WordAlignment(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any = None, references: Any = None, **kwargs: Any) -> None:
         """Add several sentence pairs."""
-        super().add_batch(predictions=predictions, references=[_reference(pair) for pair in references], **kwargs)
+        links = [_prediction(pair) for pair in predictions]
+        super().add_batch(predictions=links, references=[_reference(pair) for pair in references], **kwargs)
 
     def add(self, *, prediction: Any = None, reference: Any = None, **kwargs: Any) -> None:
         """Add one sentence pair."""
@@ -54,11 +55,16 @@ class WordAlignment(evaluate.Metric):
     def _compute(self, predictions: Any, references: Any, resamples: int = 1000, seed: int = 0) -> dict[str, Any]:
         pairs = [_reference(pair) for pair in references]
         sure, possible = [pair["sure"] for pair in pairs], [pair["possible"] for pair in pairs]
-        return alignment_scores(list(predictions), sure, possible, resamples=resamples, seed=seed)
+        return alignment_scores(list(map(_prediction, predictions)), sure, possible, resamples=resamples, seed=seed)
+
+
+def _prediction(pair: Any) -> list[Any]:
+    """The pipeline's record will do, and so will an `Alignment`."""
+    return list(pair["links"] if isinstance(pair, dict) else pair)
 
 
 def _reference(pair: Any) -> dict[str, Any]:
     """A whole row of a dataset will do, and so will bare links."""
     if isinstance(pair, dict):
-        return {"sure": pair["sure"], "possible": pair.get("possible") or []}
-    return {"sure": pair, "possible": []}
+        return {"sure": pair["sure"], "possible": [] if pair.get("possible") is None else pair["possible"]}
+    return {"sure": list(pair), "possible": []}

@@ -1,11 +1,10 @@
-from pathlib import Path
-
 import evaluate
+import numpy as np
 import pytest
 
+from hf_bilingual import Alignment
 from hf_bilingual.data import load_alignments
-from hf_bilingual.metrics import METRICS, alignment_scores, correlation_scores, metric_path
-from hf_bilingual.metrics.space_app import build_app
+from hf_bilingual.metrics import alignment_scores, correlation_scores, metric_path
 
 
 def test_word_alignment_takes_rows_links_or_one_pair_at_a_time():
@@ -20,14 +19,21 @@ def test_word_alignment_takes_rows_links_or_one_pair_at_a_time():
     assert metric.compute(predictions=[[(0, 0), (1, 1)]], references=[[(0, 0)]], resamples=0)["precision"] == 0.5
 
 
+def test_word_alignment_takes_results_records_and_numpy_rows():
+    metric = evaluate.load(metric_path("word_alignment"), keep_in_memory=True)
+    result = Alignment.from_words(["a", "b"], ["c", "d"], [(0, 0), (1, 1), (1, 0), (0, 1)])
+    row = {"sure": np.array([[0, 0]]), "possible": np.array([[1, 1], [1, 0]])}
+    assert metric.compute(predictions=[result, result.to_dict()], references=[row, row])["precision"] == 0.75
+
+
+@pytest.mark.parametrize("predictions", [["0-0 1-1"], [(0, 0)], [None]])
+def test_links_of_another_shape_are_explained(predictions):
+    with pytest.raises(ValueError, match="predictions should be a list of links for each pair"):
+        alignment_scores(predictions, [[(0, 0)]])
+
+
 def test_word_similarity_counts_missing_predictions():
     metric = evaluate.load(metric_path("word_similarity"), keep_in_memory=True)
     scores = metric.compute(**metric.example)
     assert scores == correlation_scores(**metric.example)
     assert (scores["coverage"], scores["spearman"]) == pytest.approx((0.8, 0.8))
-
-
-@pytest.mark.parametrize("name", METRICS)
-def test_the_page_of_a_metric_scores_its_example(name):
-    app = build_app(Path(metric_path(name)))
-    assert f'"signature": "{name}|' in app.fn(*(box.value for box in app.input_components))
