@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hf_bilingual.alignment.projection import project_spans
     from hf_bilingual.alignment.result import Alignment
     from hf_bilingual.errors import BilingualError, InputError, ModelError
+    from hf_bilingual.files.delimited import table_line
     from hf_bilingual.files.output import json_line
     from hf_bilingual.hub.registration import register
     from hf_bilingual.similarity.word_similarity import WordSimilarity
@@ -31,6 +32,7 @@ __all__ = [
     "project_spans",
     "read_pairs",
     "register",
+    "table_line",
     "to_html",
     "to_svg",
 ]
@@ -51,6 +53,7 @@ __getattr__ = lazy_names(
     json_line="files.output",
     read_pairs="alignment.pairs",
     register="hub.registration",
+    table_line="files.delimited",
     to_html="alignment.drawing",
     to_svg="alignment.drawing",
 )

@@ -1,22 +1,21 @@
 """Read sentence pairs: `src ||| tgt` lines, two parallel files, or a table."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import NamedTuple
 
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.binary_tables import BINARY_SUFFIXES
 from hf_bilingual.files.json_records import looks_like_json
-from hf_bilingual.files.lines import STDIN, Source, content_suffix, read_lines, source_name
-from hf_bilingual.files.tables import WORKBOOK_SUFFIXES, Row, Table, read_table
+from hf_bilingual.files.lines import STDIN, Source, content_suffix, has_text, read_lines, source_name, take_sample
+from hf_bilingual.files.tables import Table, read_table
 from hf_bilingual.text import detect_language
 
 _SEPARATOR = "|||"
 _SPACED_SEPARATOR = re.compile(r"(?<!\S)\|\|\|(?!\S)")
 _USUAL_COLUMNS = [("src", "tgt"), ("src_text", "tgt_text"), ("source", "target"), ("src", "trg")]
 _SAMPLE = 200
-
-Item = TypeVar("Item")
 
 
 class PairRow(NamedTuple):
@@ -49,7 +48,7 @@ def read_pairs(
 
 def with_languages(rows: Iterator[PairRow]) -> Iterator[PairRow]:
     """Rows that name no language get the one of their side's first sentences, taken together."""
-    sample = _sample(rows, lambda row: bool(row.src and row.tgt))
+    sample = take_sample(rows, _SAMPLE, lambda row: row.src and row.tgt)
     src_lang, tgt_lang = _language(row.src for row in sample), _language(row.tgt for row in sample)
     for row in chain(sample, rows):
         yield row._replace(src_lang=row.src_lang or src_lang, tgt_lang=row.tgt_lang or tgt_lang)
@@ -72,14 +71,14 @@ def _parallel_files(file: Source, file2: Source, encoding: str) -> Iterator[Pair
 
 
 def _single_file(file: Source, columns: Sequence[str | int] | None, encoding: str) -> Iterator[PairRow]:
-    if content_suffix(file) in WORKBOOK_SUFFIXES:
-        return _table_rows(read_table(file, names=columns or ()), columns)
-    rest = read_lines(file, encoding)
-    sample = _sample(rest, lambda line: bool(line[1].strip()))
-    filled = [text for _, text in sample if text.strip()]
-    if columns is None and _are_separated_lines(filled, content_suffix(file)):
-        return (_split_line(file, number, text) for number, text in chain(sample, rest))
-    return _table_rows(read_table(file, lines=chain(sample, rest), names=columns or ()), columns)
+    lines = None
+    if content_suffix(file) not in BINARY_SUFFIXES:
+        rest = read_lines(file, encoding)
+        sample = take_sample(rest, _SAMPLE, has_text)
+        lines = chain(sample, rest)
+        if columns is None and _are_separated_lines([text for _, text in sample if text.strip()], content_suffix(file)):
+            return (_split_line(file, number, text) for number, text in lines)
+    return _table_rows(read_table(file, lines=lines, names=columns or (), even=not columns), columns)
 
 
 def _are_separated_lines(lines: list[str], suffix: str) -> bool:
@@ -113,9 +112,8 @@ def _table_rows(table: Table, columns: Sequence[str | int] | None) -> Iterator[P
     src, tgt = map(table.index, columns) if columns else _default_columns(table)
     langs = table.languages
     for number, row in enumerate(table, 1):
-        if not table.header and not columns and any(row.cells[table.width :]):
-            raise table.error(row, f"{len(row.cells)} cells in a table of {table.width} columns")
-        yield PairRow(number, _side(table, row, src), _side(table, row, tgt), row.line, langs.get(src), langs.get(tgt))
+        sides = table.text(row, src, words=True), table.text(row, tgt, words=True)
+        yield PairRow(number, *sides, row.line, langs.get(src), langs.get(tgt))
 
 
 def _default_columns(table: Table) -> Sequence[int]:
@@ -130,32 +128,15 @@ def _default_columns(table: Table) -> Sequence[int]:
     if len(table.columns) < 2:
         raise table.error(table.first_rows[0], f"expected two sentences with {_SEPARATOR}, a tab or a comma between")
     known = ", ".join(filter(None, table.header)) if table.header else f"numbered 1 to {table.width}"
-    raise InputError(f"{table.name} has {len(table.columns)} columns ({known}): pick two with --columns.")
-
-
-def _side(table: Table, row: Row, index: int) -> str | list[str]:
-    cell = row.cells[index]
-    if isinstance(cell, list) and not all(isinstance(word, str) for word in cell):
-        raise table.error(row, f"column {index + 1} should be a sentence or a list of words")
-    return cell
+    raise InputError(f"{table.name} has {len(table.columns)} columns ({known:.200}): pick two with --columns.")
 
 
 def _has_letters(cell: object) -> bool:
-    return any(map(str.isalpha, str(cell)))
+    return any(map(str.isalpha, str(cell or "")))
 
 
 def _tokens(side: str | list[str]) -> list[str]:
     return tokens(side) if isinstance(side, str) else side
-
-
-def _sample(items: Iterator[Item], is_filled: Callable[[Item], bool]) -> list[Item]:
-    """The first items, up to a full sample of those that are not empty."""
-    sample: list[Item] = []
-    missing = _SAMPLE
-    while missing and (more := list(islice(items, missing))):
-        sample += more
-        missing -= sum(map(is_filled, more))
-    return sample
 
 
 def _language(sides: Iterable[str | list[str]]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from hf_bilingual.alignment.result import Alignment
 from hf_bilingual.errors import InputError
+from hf_bilingual.text import normalize
 
 # What a word with no link costs inside a span, where a word linked to the span earns up to 1.
 _UNLINKED_COST = 0.2
@@ -25,6 +26,9 @@ def _project(alignment: Alignment, span: Mapping[str, Any]) -> dict[str, Any] | 
     start, end = (span.get(key) if isinstance(span, Mapping) else None for key in ("start", "end"))
     if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(alignment.src_text)):
         raise InputError(f"A span needs 0 <= start < end <= {len(alignment.src_text)}, unlike {span!r:.80}.")
+    found, stated = alignment.src_text[start:end], span.get("text")
+    if isinstance(stated, str) and _letters(stated) != _letters(found):
+        raise InputError(f"The span of {stated!r:.40} has the offsets of {found!r:.40}: count characters, from 0.")
     inward, outward = np.zeros((2, len(alignment.tgt)))
     for (i, j), score in zip(alignment.links, alignment.scores, strict=True):
         strongest = inward if alignment.src[i].start < end and start < alignment.src[i].end else outward
@@ -35,3 +39,7 @@ def _project(alignment: Alignment, span: Mapping[str, Any]) -> dict[str, Any] | 
     stop = int((totals - np.minimum.accumulate(totals)).argmax())
     start, end = alignment.tgt[int(totals[:stop].argmin())].start, alignment.tgt[stop - 1].end
     return {**span, "start": start, "end": end, "text": alignment.tgt_text[start:end]}
+
+
+def _letters(text: str) -> str:
+    return normalize(text).casefold().replace(" ", "")

@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -18,11 +19,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    if argv is None:  # As an exception, a request to stop lets a command remove its draft.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader, such as `head`, has all it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_unwritten_output()
         return 141
     except KeyboardInterrupt:
         return 130
@@ -30,8 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.name not in _EXTRA_OF:
             raise
         return _fail(f"This needs {error.name}: install hf-bilingual with its [{_EXTRA_OF[error.name]}] extra.")
-    except (BilingualError, OSError) as error:
+    except BilingualError as error:
         return _fail(str(error))
+    except OSError as error:
+        return _fail(_explained(error))
+    except MemoryError:
+        return _fail("There is not enough memory for this.")
     return 0
 
 
@@ -45,6 +52,22 @@ def _parser() -> argparse.ArgumentParser:
             command = import_module(f"{__name__}.{module.name}")
             command.add_parser(subparsers).set_defaults(run=command.run)
     return parser
+
+
+def _explained(error: OSError) -> str:
+    if not (cause := error.strerror):
+        return str(error)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _drop_unwritten_output()
+        return f"Cannot write standard output: {cause}."
+    return f"Cannot use {error.filename}: {cause}." if error.filename else f"Cannot finish: {cause}."
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try again at exit, and print that error too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str) -> int:

@@ -13,6 +13,11 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="OUT", help="a file, replaced only on success (default: print)")
 
 
+def listed(text: str) -> list[str]:
+    """An argument type for `a,b`."""
+    return [part.strip() for part in text.split(",")]
+
+
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
     """An argument type that refuses zero and less."""
 

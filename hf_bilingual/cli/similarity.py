@@ -1,15 +1,15 @@
 """`hf-bilingual similarity`: score two words or a file of pairs, compare two lists, or find the nearest words."""
 
 import argparse
-import csv
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
-from hf_bilingual.cli._options import add_encoding, add_output
+from hf_bilingual.cli._options import add_encoding, add_output, listed
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.delimited import TAB, table_line
 from hf_bilingual.files.lines import content_suffix
 from hf_bilingual.files.output import json_line, text_output
 
@@ -35,10 +35,10 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     job.add_argument("--matrix", action="store_true", help="score every word of one list with every word of another")
     job.add_argument("--nearest", action="store_true", help="list the nearest words in the second language")
     parser.add_argument("-k", type=int, default=10, metavar="N", help="how many nearest words (default: 10)")
-    parser.add_argument("--langs", type=_two, metavar="L1,L2", help="(default: the table's own, or else en,vi)")
+    parser.add_argument("--langs", type=listed, metavar="L1,L2", help="(default: the table's own, or else en,vi)")
     parser.add_argument("--model", default="default", help="default, mapping, a folder or a Hub id")
     parser.add_argument("--scale", choices=["cosine", "0-10"], default="cosine", help="(default: cosine)")
-    parser.add_argument("--columns", type=_two, metavar="A,B", help="the two columns of words, by name or number")
+    parser.add_argument("--columns", type=listed, metavar="A,B", help="the two columns of words, by name or number")
     parser.add_argument("--format", choices=["tsv", "csv", "jsonl"], help="(default: by the ending of OUT, or tsv)")
     parser.add_argument(
         "--download-encoder", action="store_true", help="fetch LaBSE (1.9 GB, once) if a word is outside the table"
@@ -49,7 +49,8 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
-    from hf_bilingual.similarity.word_similarity import DEFAULT_LANGS, WordSimilarity
+    from hf_bilingual.similarity.word_similarity import WordSimilarity
+    from hf_bilingual.text.language import DEFAULT_LANGS
 
     count = len(args.inputs)
     if count > 2 or (args.matrix and count != 2) or (args.nearest and count != 1):
@@ -78,10 +79,6 @@ def run(args: argparse.Namespace) -> None:
             )
     if missing:
         print(f"hf-bilingual: Some scores are empty. {model.unknown_word_error(missing)}", file=sys.stderr)
-
-
-def _two(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",")]
 
 
 def _scored_pairs(model: "WordSimilarity", args: argparse.Namespace, missing: Missing) -> Iterator[Sequence[Any]]:
@@ -127,12 +124,6 @@ def _write(stream: TextIO, form: str, header: Sequence[str], rows: Iterable[Sequ
         return
     rows = iter(rows)
     first = list(islice(rows, 1))  # A file that cannot be read prints no header.
-    writer = csv.writer(stream, delimiter="," if form == "csv" else "\t", lineterminator="\n")
-    for part in ([header], first, rows):
-        writer.writerows(map(_cell, row) for row in part)
-
-
-def _cell(value: str | float) -> str:
-    if isinstance(value, str):
-        return f" {value}" if value.startswith(tuple("=+-@")) else value  # After a space it is no formula.
-    return "" if math.isnan(value) else f"{value:.4f}"
+    for row in chain([header], first, rows):
+        cells = [cell if isinstance(cell, str) else "" if math.isnan(cell) else f"{cell:.4f}" for cell in row]
+        stream.write(table_line(cells, "," if form == "csv" else TAB))

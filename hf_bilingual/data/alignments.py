@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from hf_bilingual.alignment.formats import LinkRow, jsonl, read_links
 from hf_bilingual.alignment.formats.rows import SIDES, Reading, zero_based
-from hf_bilingual.data.sources import RECORD_SUFFIXES, DataSource, pick_split, split_files, stored_records
+from hf_bilingual.data.sources import DataSource, pick_split, split_files
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.binary_tables import RECORD_SUFFIXES, stored_records
 from hf_bilingual.files.lines import Source, content_suffix, source_name
 
 if TYPE_CHECKING:

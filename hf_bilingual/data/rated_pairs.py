@@ -1,18 +1,17 @@
 """Word pairs with a similarity rating: word, word, score, in one block of columns or several side by side."""
 
-import json
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
-from hf_bilingual.data.sources import RECORD_SUFFIXES, DataSource, pick_split, split_files, stored_records
+from hf_bilingual.data.sources import DataSource, pick_split, split_files
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.delimited import tsv_line
+from hf_bilingual.files.delimited import table_line
 from hf_bilingual.files.headings import heading_key, heading_language
-from hf_bilingual.files.lines import Source, content_suffix
+from hf_bilingual.files.lines import Source
 from hf_bilingual.files.output import json_line
 from hf_bilingual.files.tables import Row, Table, parse_number, read_table
-from hf_bilingual.text.language import language_code
+from hf_bilingual.text.language import DEFAULT_LANGS, language_code
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetDict
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 RatedPair = dict[str, Any]
 """`word1`, `word2`, `lang1`, `lang2`, `pos` (None if not given) and `score`."""
 COLUMNS = ("word1", "word2", "lang1", "lang2", "pos", "score")
-DEFAULT_LANGS = ("en", "vi")
 
 _SCORE_NAMES = ("score", "similarity", "sim", "rating", "mean", "gold", "Độ tương tự", "do tuong tu", "điểm", "類似度")
 _PARTS_OF_SPEECH = {"n", "v", "a", "r", "adj", "adv", "noun", "verb", "adjective", "adverb"}
@@ -67,10 +65,7 @@ def read_rated_file(
     The languages are `langs`, or else those of the table's columns or headings, or else English and Vietnamese.
     `columns` picks the two words and the score, by name or number.
     """
-    lines = None
-    if content_suffix(file) in RECORD_SUFFIXES:
-        lines = ((number, json.dumps(record, default=str)) for number, record in stored_records(file))
-    table = read_table(file, encoding=encoding, lines=lines, names=columns or (), spaces=True)
+    table = read_table(file, encoding=encoding, names=columns or (), spaces=True)
     if not table.first_rows:
         raise InputError(f"{table.name} has no word pairs.")
     if langs is not None and (isinstance(langs, str) or len(langs) != 2):
@@ -95,8 +90,8 @@ def write_rated_pairs(pairs: Iterable[RatedPair], stream: TextIO, format: str) -
     if format == "jsonl":
         stream.writelines(map(json_line, pairs))
     elif format == "table":
-        stream.write(tsv_line(COLUMNS))
-        stream.writelines(tsv_line(pair[column] for column in COLUMNS) for pair in pairs)
+        stream.write(table_line(COLUMNS))
+        stream.writelines(table_line(pair[column] for column in COLUMNS) for pair in pairs)
     else:
         raise InputError(f"The {format} format is for word links, and these are rated word pairs.")
 
@@ -150,7 +145,7 @@ def _kind(table: Table, index: int, heading: str) -> str:
 
 
 def _pair(table: Table, row: Row, block: _Block, langs: Sequence[str] | None, allow_missing: bool) -> RatedPair:
-    words = [unicodedata.normalize("NFC", str(row.cells[index])) for index in (block.word1, block.word2)]
+    words = [unicodedata.normalize("NFC", table.text(row, index)) for index in (block.word1, block.word2)]
     word1, word2 = (" ".join(word.replace("_", " ").split()) for word in words)
     if not (word1 and word2):
         raise table.error(row, "a word is missing")
@@ -161,12 +156,12 @@ def _pair(table: Table, row: Row, block: _Block, langs: Sequence[str] | None, al
         lang1, lang2 = (language_code(str(lang)) for lang in stated)
     except InputError as error:
         raise table.error(row, str(error).rstrip(".")) from error
-    missing = allow_missing and str(row.cells[block.score]).lower() in ("", "nan")
+    missing = allow_missing and str(row.cells[block.score] or "").lower() in ("", "nan")
     return {
         "word1": word1,
         "word2": word2,
         "lang1": lang1,
         "lang2": lang2,
-        "pos": None if block.pos is None else str(row.cells[block.pos]) or None,
+        "pos": None if block.pos is None else str(row.cells[block.pos] or "") or None,
         "score": float("nan") if missing else table.number(row, block.score),
     }

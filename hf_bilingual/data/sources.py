@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,12 @@ from typing import Any
 from hf_bilingual.alignment.formats import detect_format
 from hf_bilingual.data.bundled_sets import DATASETS, dataset_folder
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.binary_tables import RECORD_SUFFIXES, stored_records
 from hf_bilingual.files.lines import STDIN, Source, content_suffix
 
 DataSource = Source | Mapping[str, Source]
 FORMAT_VERSION = 1
 VERSION_KEY = "hf_bilingual_format_version"
-RECORD_SUFFIXES = (".parquet", ".arrow")
 
 _DATA_SUFFIXES = (*RECORD_SUFFIXES, ".jsonl", ".json", ".tsv", ".csv", ".xlsx", ".txt")
 _SPLIT_OF = {"dev": "validation", "val": "validation", "valid": "validation", "training": "train"}
@@ -69,19 +69,6 @@ def split_in_name(file: Source) -> str | None:
     """The split that a file such as `dev.jsonl` or `data/train-00000.parquet` is named for."""
     found = _SPLIT_IN_NAME.findall(os.fspath(file).lower())
     return _SPLIT_OF.get(found[-1], found[-1]) if found else None
-
-
-def stored_records(file: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The numbered rows of a Parquet file, or of an Arrow file from `save_to_disk`."""
-    import pyarrow as pa
-    from pyarrow import parquet
-
-    try:
-        is_parquet = content_suffix(file) == ".parquet"
-        batches = parquet.ParquetFile(file).iter_batches(1000) if is_parquet else pa.ipc.open_stream(os.fspath(file))
-        yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"Cannot read {file}: {error}") from error
 
 
 def _files_in(folder: Path, lone_split: str) -> dict[str, list[Source]]:

@@ -1,5 +1,7 @@
-"""Cells of delimited text. The csv module will not do: one stray quote makes it swallow the rows that follow."""
+"""Cells of delimited text. The csv module's reader will not do: a stray quote makes it swallow later rows."""
 
+import csv
+import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,6 +9,7 @@ from functools import cache
 from itertools import chain, islice
 
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.lines import take_sample
 
 Line = tuple[int, str]
 TAB = "\t"
@@ -15,14 +18,14 @@ SPACE = " "
 SEPARATORS = (TAB, ";", ",", "|")
 LOOKAHEAD_LINES = 200
 
-_NOT_PLAIN_TEXT = re.compile(r"[=+@-]|[0-9]+-[0-9]+$")
+_NOT_PLAIN_TEXT = re.compile(r"(?!-[0-9.]+$)\s*[=+@＝＋－＠-]|[0-9]+-[0-9]+$")
 _QUOTED = re.compile(r' *"(?:[^"]|"")*+" *')
 
 
 def split_lines(lines: Iterable[Line], name: str, spaces: bool = False) -> tuple[str, Iterator[tuple[int, list[str]]]]:
     """The separator, and each record's first line number and cells. With `spaces`, a space may be the separator."""
     rest = iter(lines)
-    start = list(islice(rest, LOOKAHEAD_LINES))
+    start = take_sample(rest, LOOKAHEAD_LINES)
     if start and (stated := re.fullmatch(r'"?sep=(.)"?', start[0][1])):  # A hint that Excel reads.
         separator, start = stated[1], start[1:]
     else:
@@ -32,16 +35,17 @@ def split_lines(lines: Iterable[Line], name: str, spaces: bool = False) -> tuple
     return separator, _records(start, rest, separator, name)
 
 
-def tsv_line(cells: Iterable[object]) -> str:
+def table_line(cells: Iterable[object], separator: str = TAB) -> str:
     """A row that reads back the same here and in a spreadsheet, where text stays text."""
+    line = io.StringIO()
+    # After a space, `=1+1` is no formula and `1-2` no date.
+    csv.writer(line, delimiter=separator).writerow(
+        f" {cell}" if isinstance(cell, str) and _NOT_PLAIN_TEXT.match(cell) else cell for cell in cells
+    )
+    return line.getvalue().removesuffix("\r\n") + "\n"
 
-    def written(cell: object) -> str:
-        text = "" if cell is None else str(cell)
-        # After a space, `=1+1` is no formula and `1-2` no date.
-        text = f" {text}" if isinstance(cell, str) and _NOT_PLAIN_TEXT.match(text) else text
-        return '"' + text.replace('"', '""') + '"' if re.search(r'["\t\r\n]', text) else text
 
-    return TAB.join(map(written, cells)) + "\n"
+tsv_line = table_line
 
 
 def _separator(texts: Sequence[str], spaces: bool) -> str:
@@ -71,7 +75,9 @@ def _records(start: list[Line], rest: Iterator[Line], separator: str, name: str)
         if quoting is False or '"' not in text:
             yield number, text.split(separator)
             continue
-        ahead.extend(islice(rest, max(0, LOOKAHEAD_LINES - len(ahead))))
+        if quoting is None or _is_open(text, separator):
+            held = iter(ahead)
+            ahead = deque([*take_sample(chain(held, rest), LOOKAHEAD_LINES), *held])
         if quoting is None:
             earlier = [text for earlier_number, text in start if earlier_number < number]
             quoting = _tsv_is_quoted([*earlier, text, *(text for _, text in ahead)])
@@ -116,7 +122,7 @@ def _is_open(text: str, separator: str) -> bool:
 
 def _tsv_is_quoted(texts: Sequence[str]) -> bool:
     """Spreadsheets quote cells in a TSV file; in a corpus, `"` is a character like any other."""
-    rows = [_raw_cells(text, TAB) for text in texts if TAB in text]
+    rows = [_raw_cells(text, TAB) for text in texts if TAB in text] or [[text] for text in texts if text.strip()]
     if len(rows) > 1 and any(all(map(_QUOTED.fullmatch, column)) for column in zip(*rows, strict=False)):
         return True
     width, _ = _usual_width(texts, TAB)

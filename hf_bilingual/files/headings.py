@@ -22,14 +22,23 @@ _LANGUAGE_NAMES = {
     "th": "th thai",
 }
 _LANGUAGE_OF = {name: code for code, names in _LANGUAGE_NAMES.items() for name in names.split()}
-_COLUMN_WORDS = (
-    "ssent tsent src source tgt trg target text sentence sent original translation word w term lang language pos "
-    "score similarity sim rating mean gold human predicted prediction id no index links alignment sure possible vector "
-    "stt câu cau từ tu nguồn đích dịch điểm 原文 訳文 単語 番号 類似度"
+_TEXT_WORDS = (
+    "src source tgt trg target text sentence sent original translation word term meaning input output "
+    "câu cau từ tu từvựng nguồn đích dịch bảndịch nghĩa 原文 訳文 訳 単語 意味"
 )
-_ANY_WORD = "|".join(sorted([*_LANGUAGE_OF, *_COLUMN_WORDS.split()], key=len, reverse=True))
-_HEADING = re.compile(rf"(?:(?:{_ANY_WORD})s?\d{{0,2}}){{1,3}}")
-_LANGUAGE_HEADING = re.compile(r"(?:word|text|sentence|từ|câu)?(.+?)(?:word|text|sentence)?s?")
+_OTHER_WORDS = (
+    "ssent tsent w lang language pos score similarity sim rating mean gold human predicted prediction id no index "
+    "column col links alignment sure possible vector stt điểm 番号 類似度"
+)
+_REGIONS = "gb jp us vn"
+
+
+def _any_of(*words: str) -> str:
+    return f"(?:{'|'.join(sorted(' '.join(words).split(), key=len, reverse=True))})"
+
+
+_HEADING = re.compile(rf"(?:{_any_of(*_LANGUAGE_OF, _TEXT_WORDS, _OTHER_WORDS)}s?\d{{0,2}}){{1,3}}")
+_LANGUAGE_HEADING = re.compile(rf"{_any_of(_TEXT_WORDS)}?({_any_of(*_LANGUAGE_OF)}){_any_of(_TEXT_WORDS, _REGIONS)}?s?")
 
 
 def heading_key(heading: str) -> str:
@@ -39,11 +48,12 @@ def heading_key(heading: str) -> str:
 
 def is_heading(cell: object) -> bool:
     """Whether the cell is made of words that name columns."""
-    return isinstance(cell, str) and len(cell) < 40 and bool(_HEADING.fullmatch(heading_key(cell)))
+    if not isinstance(cell, str) or len(cell) >= 40:
+        return False
+    return bool(_HEADING.fullmatch(heading_key(cell)) or heading_language(cell))
 
 
 def heading_language(heading: str) -> str | None:
-    """The code of the language that a heading such as `vi`, `English word` or `日本語` names."""
-    key = heading_key(heading)
-    named = _LANGUAGE_HEADING.fullmatch(key)
-    return _LANGUAGE_OF.get(key) or (_LANGUAGE_OF.get(named[1]) if named else None)
+    """The code of the language that a heading such as `vi-VN`, `English word` or `日本語` names."""
+    named = _LANGUAGE_HEADING.fullmatch(heading_key(heading))
+    return _LANGUAGE_OF[named[1]] if named else None

@@ -1,5 +1,6 @@
 """The records of a JSON Lines file or of a JSON array, each with its line number."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +8,7 @@ from itertools import chain, islice
 from typing import Any
 
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.lines import MAX_JSON_CHARACTERS, has_text
 
 _DECODER = json.JSONDecoder()
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -23,9 +25,9 @@ def looks_like_json(line: str) -> bool:
 def read_records(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[int, Any]]:
     """JSON Lines stream; an array or indented objects are read whole."""
     rest = iter(lines)
-    first = list(islice((line for line in rest if line[1].strip()), 1))
+    first = list(islice(filter(has_text, rest), 1))
     if first and (_ARRAY_OF_RECORDS.match(first[0][1]) or first[0][1].rstrip().endswith(("{", ","))):
-        yield from _document("\n".join(text for _, text in chain(first, rest)), first[0][0], name)
+        yield from _document(_whole_text(chain(first, rest), name), first[0][0], name)
         return
     for number, text in chain(first, rest):
         if text.strip():
@@ -33,6 +35,15 @@ def read_records(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[
                 yield number, _whole_characters(json.loads(text), text)
             except (ValueError, RecursionError) as error:
                 raise _invalid(name, number, error) from error
+
+
+def _whole_text(lines: Iterable[tuple[int, str]], name: str) -> str:
+    whole, characters = io.StringIO(), 0
+    for _, text in lines:
+        characters += whole.write(text + "\n")
+        if characters > MAX_JSON_CHARACTERS:
+            raise InputError(f"{name} has over {MAX_JSON_CHARACTERS:,} characters: save it as JSON Lines.")
+    return whole.getvalue()
 
 
 def _document(text: str, first_line: int, name: str) -> Iterator[tuple[int, Any]]:

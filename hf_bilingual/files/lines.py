@@ -8,15 +8,26 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from hf_bilingual.errors import InputError
 
 Source = str | os.PathLike[str]
 STDIN = "-"
 MAX_LINE_CHARACTERS = 5_000_000
+MAX_JSON_CHARACTERS = 250_000_000
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+
+_MAX_SAMPLE_CHARACTERS = 1_000_000
+_NOT_TEXT = {
+    ".7z .rar .tar .tgz .zip .zst": "unpack it first",
+    ".doc .docx .html .numbers .ods .pdf .tmx .xlf .xliff .xls": "save it as .xlsx, or as text in UTF-8",
+    ".arrow .parquet .xlsm .xlsx": "this needs a text file",
+}
+
+Item = TypeVar("Item")
 
 
 def source_name(source: Source) -> str:
@@ -37,22 +48,57 @@ def open_bytes(source: Source) -> IO[bytes]:
     return COMPRESSIONS.get(Path(source).suffix.lower(), open)(source, "rb")
 
 
+@contextmanager
+def reading_errors(source: Source) -> Iterator[None]:
+    """Name the file in the errors of opening and decompressing it."""
+    try:
+        yield
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"Cannot read {source_name(source)}: {getattr(error, 'strerror', None) or error}.") from error
+
+
 def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-    """Each line with its 1-based number, without its ending or a BOM. U+2028 and form feeds stay inside a line."""
+    """Each line with its 1-based number, without its ending or a BOM.
+
+    As for `wc -l` and the field's tools, a line ends at a line feed: U+2028, a form feed or a stray CR stays inside it.
+    """
     name, number = source_name(source), 0
-    advice = f"is not {encoding} text; name its encoding with --encoding (such as cp932 or utf-16)"
+    for suffixes, advice in _NOT_TEXT.items():
+        if content_suffix(source) in suffixes.split():
+            raise InputError(f"Cannot read {name}: {advice}.")
+    limit = MAX_JSON_CHARACTERS if name.lower().endswith(".json") else MAX_LINE_CHARACTERS
     try:
         # Escaping bad bytes, and looking for them afterwards, gives the exact line; a strict decoder reads ahead.
-        with io.TextIOWrapper(open_bytes(source), encoding, errors="surrogateescape") as file:
-            while line := file.readline(MAX_LINE_CHARACTERS + 1):
-                number += 1
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise InputError(f"{name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters.")
-                line.encode()
-                yield number, line.removesuffix("\n").removeprefix("\ufeff")
+        with reading_errors(source), io.TextIOWrapper(open_bytes(source), encoding, "surrogateescape", "\n") as file:
+            while line := file.readline(limit + 1):
+                if len(line) > limit:
+                    raise InputError(f"{name}, line {number + 1}: longer than {limit:,} characters.")
+                text = line.rstrip("\r\n")
+                # A file without any line feed ends its lines as old Macs did.
+                for part in (text,) if number or line.endswith("\n") else text.split("\r"):
+                    number += 1
+                    part.encode()
+                    yield number, part.removeprefix("\ufeff")
     except UnicodeError as error:
-        raise InputError(f"{name}, line {max(number, 1)}: the file {advice}.") from error
+        raise InputError(
+            f"{name}, line {max(number, 1)}: the file is not {encoding} text; "
+            "name its encoding with --encoding (such as cp932 or utf-16)."
+        ) from error
     except LookupError as error:
         raise InputError(f"{encoding!r} is not a known text encoding.") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def take_sample(items: Iterator[Item], count: int, is_filled: Callable[[Item], object] = bool) -> list[Item]:
+    """The next items, until `count` of them are filled or they take much memory."""
+    sample, characters = [], 0
+    for item in items:
+        sample.append(item)
+        count -= bool(is_filled(item))
+        characters += len(str(item))
+        if not count or characters > _MAX_SAMPLE_CHARACTERS:
+            break
+    return sample
+
+
+def has_text(line: tuple[int, str]) -> bool:
+    return bool(line[1].strip())

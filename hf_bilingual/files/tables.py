@@ -1,4 +1,4 @@
-"""Tables as people save them: TSV, CSV, Excel and JSON Lines, with a header or none. Rows are streamed."""
+"""Tables as people save them: TSV, CSV, Excel, Parquet and JSON, with a header or none. Rows are streamed."""
 
 import math
 import re
@@ -9,21 +9,27 @@ from statistics import mode
 from typing import Any, NamedTuple
 
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.binary_tables import RECORD_SUFFIXES, WORKBOOK_SUFFIXES, first_sheet, stored_records
 from hf_bilingual.files.delimited import TAB, Line, split_lines
 from hf_bilingual.files.headings import heading_key, heading_language, is_heading
 from hf_bilingual.files.json_records import looks_like_json, read_records
-from hf_bilingual.files.lines import Source, content_suffix, open_bytes, read_lines, source_name
+from hf_bilingual.files.lines import Source, content_suffix, has_text, read_lines, source_name, take_sample
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 SAMPLE_ROWS = 50
 MAX_TITLE_ROWS = 10
+MAX_COLUMNS = 1 << 14  # Excel's own limit.
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_MARKDOWN_FENCE = re.compile(r"\s*```+[\w-]*\s*")
+_MARKDOWN_RULE = re.compile(r"\s*(:?-{2,}:?|:-:?|-:)?\s*")
 
 
 class Row(NamedTuple):
-    """`line` is the 1-based line, or row of the sheet. Cells are trimmed text, or lists where JSON has them."""
+    """`line` is the 1-based line, or row of the sheet.
+
+    Cells are trimmed text. JSON may also give a list, an object, or None for a key that its record lacks.
+    """
 
     line: int
     cells: list[Any]
@@ -32,18 +38,21 @@ class Row(NamedTuple):
 class Table:
     """Iterate it once for its data rows: none is empty, and each has a cell for every column."""
 
-    def __init__(self, name: str, header: list[str] | None, rows: Iterator[Row], *, fixed_width: bool) -> None:
+    def __init__(
+        self, name: str, header: list[str] | None, rows: Iterator[Row], *, even: bool, delimited: bool = False
+    ) -> None:
         self.name = name
         self.header = header
-        sample = list(islice(rows, SAMPLE_ROWS))
-        widths = [len(row.cells) for row in sample] or [0]
-        self.width = len(header) if header else mode(widths) if fixed_width else max(widths)
-        self._refuses_wider_rows = bool(header) or fixed_width
+        sample = take_sample(rows, SAMPLE_ROWS)
+        widths = [len(row.cells) for row in sample if len(row.cells) > 1] or [1 if sample else 0]
+        self.width = len(header) if header else mode(widths) if even else max(widths)
+        self._refuses_wider_rows = bool(header) or even
+        named = [header] if header else [row.cells for row in sample]
+        self.columns = sorted({index for cells in named for index, cell in enumerate(cells[: self.width]) if cell})
+        """The 0-based columns in use: not a blank margin, nor the unnamed index that pandas writes."""
+        self._needs_separator = delimited and len(self.columns) > 1
         self.first_rows = [self._padded(row) for row in sample]
         """The first data rows, to look at before iterating."""
-        named = [header] if header else [row.cells for row in self.first_rows]
-        self.columns = [index for index in range(self.width) if any(cells[index] for cells in named)]
-        """The 0-based columns in use: not a blank margin, nor the unnamed index that pandas writes."""
         self._rest = rows
 
     def __iter__(self) -> Iterator[Row]:
@@ -70,15 +79,25 @@ class Table:
             wanted = heading_language(str(column))
             found = next((index for index, code in self.languages.items() if code == wanted), None)
         if found is None:
-            known = f"its columns are {', '.join(filter(None, self.header))}" if self.header else "it has no header"
+            headings = ", ".join(filter(None, self.header or ()))
+            known = f"its columns are {headings:.200}" if headings else "it has no header"
             raise InputError(f"{self.name} has no column {column!r}: {known}.")
         return found
+
+    def text(self, row: Row, index: int, *, words: bool = False) -> Any:
+        """The cell as text; with `words`, a list of words will do too."""
+        cell = row.cells[index]
+        if isinstance(cell, str) or (words and isinstance(cell, list) and all(isinstance(word, str) for word in cell)):
+            return cell
+        if cell is None and self.header:
+            raise self.error(row, f"the record has no {self.header[index]!r}")
+        raise self.error(row, f"column {index + 1} should be text{' or a list of words' * words}")
 
     def number(self, row: Row, index: int) -> float:
         """The cell as a number, with a decimal point or comma."""
         value = parse_number(row.cells[index])
         if value is None:
-            raise self.error(row, f"column {index + 1} should be a number, but is {row.cells[index]!r}")
+            raise self.error(row, f"column {index + 1} should be a number, but is {row.cells[index]!r:.40}")
         return value
 
     def error(self, row: Row, cause: str) -> InputError:
@@ -89,10 +108,23 @@ class Table:
         if self._refuses_wider_rows and any(row.cells[self.width :]):
             filled = max(index for index, cell in enumerate(row.cells, 1) if cell)
             raise self.error(
-                row, f"{filled} cells in a table of {self.width} columns; put quotes around a cell with a separator"
+                row,
+                f"{filled} cells in a table of {self.width} columns; "
+                "remove the extra separator, or put quotes around the cell that has it",
             )
+        if self._needs_separator and len(row.cells) == 1:
+            raise self.error(row, f"no separator, in a table of {len(self.columns)} columns")
         row.cells.extend([""] * (self.width - len(row.cells)))
         return row
+
+
+class Cells(NamedTuple):
+    """The rows of a file that are not empty, before any is taken for a title or a header."""
+
+    name: str
+    rows: Iterator[Row]
+    keys: list[str] | None = None
+    separator: str | None = None
 
 
 def read_table(
@@ -102,34 +134,34 @@ def read_table(
     lines: Iterable[Line] | None = None,
     names: Iterable[str | int] = (),
     spaces: bool = False,
+    even: bool = False,
 ) -> Table:
     """Open a table; `-` is standard input, and `lines` are the source's numbered lines if it is already open.
 
     A header is known by the usual names of columns and languages, or by `names`, the columns that the user picked.
-    With `spaces`, a file with no other separator is split at spaces.
+    With `spaces`, a file with no other separator is split at spaces. With `even`, a row that is wider than most is an
+    error even in a sheet or a TSV file with no header.
     """
+    name, rows, keys, separator = read_cells(source, encoding, lines, spaces)
+    header, rows = (keys, rows) if keys is not None else _split_header(rows, names)
+    return Table(name, header, rows, even=even or separator not in (None, TAB), delimited=separator is not None)
+
+
+def read_cells(source: Source, encoding: str, lines: Iterable[Line] | None = None, spaces: bool = False) -> Cells:
     name, suffix = source_name(source), content_suffix(source)
-    if suffix in (".xls", ".ods", ".numbers"):
-        raise InputError(f"Cannot read {name}: save it as .xlsx or as CSV in UTF-8.")
-    records: Iterator[tuple[int, Any]]
-    fixed_width = False
-    if suffix in WORKBOOK_SUFFIXES and lines is None:
-        records = _sheet_rows(source)
-    else:
-        rest = iter(read_lines(source, encoding) if lines is None else lines)
-        first = list(islice((line for line in rest if line[1].strip()), 1))
-        if suffix in JSON_SUFFIXES or (first and looks_like_json(first[0][1])):
-            records = read_records(chain(first, rest), name)
-            sample = list(islice(records, SAMPLE_ROWS))
-            if sample and isinstance(sample[0][1], dict):
-                return _table_of_objects(name, sample, records)
-            records = ((number, _of_type(list, record, name, number)) for number, record in chain(sample, records))
-        else:
-            separator, records = split_lines(chain(first, rest), name, spaces)
-            fixed_width = separator != TAB
-    rows = (Row(number, [_cell(value) for value in values]) for number, values in records)
-    header, rows_below = _split_header((row for row in rows if any(row.cells)), names)
-    return Table(name, header, rows_below, fixed_width=fixed_width)
+    if suffix in WORKBOOK_SUFFIXES:
+        name, sheet = first_sheet(source)
+        return Cells(name, _rows(name, sheet))
+    if suffix in RECORD_SUFFIXES:
+        return _json_cells(name, stored_records(source))
+    rest = iter(read_lines(source, encoding) if lines is None else lines)
+    first = list(islice(filter(has_text, rest), 1))
+    if suffix in JSON_SUFFIXES or (first and looks_like_json(first[0][1])):
+        records = read_records(chain(first, rest), name)
+        return _json_cells(name, _unwrapped(records) if suffix == ".json" else records)
+    separator, split = split_lines(chain(first, rest), name, spaces)
+    content = (record for record in split if not _is_markdown(record[1], separator))
+    return Cells(name, _rows(name, content), separator=separator)
 
 
 def parse_number(cell: object) -> float | None:
@@ -141,9 +173,11 @@ def parse_number(cell: object) -> float | None:
 
 def _split_header(rows: Iterator[Row], names: Iterable[str | int]) -> tuple[list[str] | None, Iterator[Row]]:
     picked = {heading_key(name) for name in names if isinstance(name, str) and not name.strip().isdigit()}
-    top = list(islice(rows, MAX_TITLE_ROWS + 1))
+    top = take_sample(rows, MAX_TITLE_ROWS + 1)
     filled = [sum(map(bool, row.cells)) for row in top]
     for place, row in enumerate(top):
+        if _is_numbering(row, top[place + 1 :]) and not any(count > 1 for count in filled[:place]):
+            return [cell and f"column {cell}" for cell in row.cells], chain(top[place + 1 :], rows)
         keys = [heading_key(str(cell)) for cell in row.cells]
         below_titles = all(count < filled[place] for count in filled[:place])
         is_title = filled[place] < max(filled) / 2 or filled[place] == 1 < max(filled)
@@ -153,9 +187,24 @@ def _split_header(rows: Iterator[Row], names: Iterable[str | int]) -> tuple[list
             # Files that were joined end to end repeat their header.
             below = (later for later in chain(top[place + 1 :], rows) if later.cells != row.cells)
             return [str(cell) for cell in row.cells], below
-    # With no header to go by, only a line without any separator is surely a title.
-    titles = next((place for place, row in enumerate(top) if len(row.cells) > 1), 0)
-    return None, chain(top[titles:], rows)
+    return None, chain(top[_titles_without_header(top) :], rows)
+
+
+def _titles_without_header(top: Sequence[Row]) -> int:
+    """A title has no separator; or, as a spreadsheet saves it, one cell and an empty row between it and the table."""
+    start = next((place for place, row in enumerate(top) if sum(map(bool, row.cells)) > 1), 0)
+    lines = [row.line for row in top[start - 1 : start + 2]] if start else []
+    if len(lines) == 3 and lines[0] + 1 < lines[1] == lines[2] - 1:
+        return start
+    start = next((place for place, row in enumerate(top) if len(row.cells) > 1), 0)
+    return start if 2 * start <= len(top) or len(top) > MAX_TITLE_ROWS else 0
+
+
+def _is_numbering(row: Row, below: Sequence[Row]) -> bool:
+    """The header `0,1` that pandas writes for columns without names."""
+    cells = [cell for cell in row.cells if cell]
+    is_count = len(cells) > 1 and cells == list(map(str, range(len(cells))))
+    return is_count and any(cell and parse_number(cell) is None for later in below for cell in later.cells)
 
 
 def _is_header(row: Row, below: Sequence[Row]) -> bool:
@@ -175,49 +224,60 @@ def _is_header(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
-def _table_of_objects(name: str, sample: list[tuple[int, Any]], rest: Iterator[tuple[int, Any]]) -> Table:
-    def fields(number: int, record: Any) -> dict[str, Any]:
-        record = _of_type(dict, record, name, number)
+def _is_markdown(cells: Sequence[str], separator: str) -> bool:
+    """A code fence, or the rule below a header: what comes along when a table is copied from a chat or a README."""
+    if len(cells) == 1:
+        return bool(_MARKDOWN_FENCE.fullmatch(cells[0]))
+    return separator == "|" and all(map(_MARKDOWN_RULE.fullmatch, cells))
+
+
+def _unwrapped(records: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+    """The rows of a file that is one value, such as `[[...], [...]]` or `{"data": [...]}`."""
+    start = list(islice(records, 2))
+    if len(start) == 1:
+        number, value = start[0]
+        rows = value.get("data") if isinstance(value, dict) else value
+        if isinstance(rows, list) and all(isinstance(row, dict | list) for row in rows):
+            return ((number, row) for row in rows)
+    return chain(start, records)
+
+
+def _json_cells(name: str, records: Iterator[tuple[int, Any]]) -> Cells:
+    sample = take_sample(records, SAMPLE_ROWS)
+    kind = dict if sample and isinstance(sample[0][1], dict) else list
+
+    def fields(number: int, record: Any) -> Any:
+        if not isinstance(record, kind):
+            raise InputError(f"{name}, line {number}: expected a JSON {'object' if kind is dict else 'array'}.")
         # Translation datasets on the Hub nest their texts: {"translation": {"ja": ..., "vi": ...}}.
-        nested = record.get("translation")
-        if not isinstance(nested, dict):
-            return record
-        return {key: value for key, value in record.items() if key != "translation"} | nested
+        if isinstance(record, dict) and isinstance(nested := record.get("translation"), dict):
+            return {key: value for key, value in record.items() if key != "translation"} | nested
+        return record
 
-    header = list({key: None for number, record in sample for key in fields(number, record)})
-    objects = ((number, fields(number, record)) for number, record in chain(sample, rest))
-    rows = (Row(number, [_cell(record.get(key)) for key in header]) for number, record in objects)
-    return Table(name, header, rows, fixed_width=True)
-
-
-def _of_type(kind: type, record: Any, name: str, number: int) -> Any:
-    if not isinstance(record, kind):
-        raise InputError(f"{name}, line {number}: expected a JSON {'object' if kind is dict else 'object or array'}.")
-    return record
+    checked = ((number, fields(number, record)) for number, record in chain(sample, records))
+    if kind is list:
+        return Cells(name, _rows(name, checked))
+    keys = list({key: None for number, record in sample for key in fields(number, record)})
+    _check_width(name, sample[0][0], keys)
+    rows = (Row(number, [_cell(record[key]) if key in record else None for key in keys]) for number, record in checked)
+    return Cells(name, rows, keys)
 
 
-def _sheet_rows(source: Source) -> Iterator[tuple[int, Sequence[Any]]]:
-    """The first sheet that is not empty."""
-    from openpyxl import load_workbook
+def _rows(name: str, records: Iterable[tuple[int, Sequence[Any]]]) -> Iterator[Row]:
+    for number, values in records:
+        _check_width(name, number, values)
+        if any(cells := list(map(_cell, values))):
+            yield Row(number, cells)
 
-    try:
-        with open_bytes(source) as file:
-            for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
-                sheet.reset_dimensions()  # Some programs state them wrongly, and rows would be lost.
-                used = False
-                for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                    used = used or any(value is not None for value in values)
-                    yield number, values
-                if used:
-                    return
-    except Exception as error:  # openpyxl passes on the errors of its zip and XML parsers.
-        cause = getattr(error, "strerror", None) or f"it is not an Excel workbook ({error})"
-        raise InputError(f"Cannot read {source_name(source)}: {cause}.") from error
+
+def _check_width(name: str, number: int, cells: Sequence[Any]) -> None:
+    if len(cells) > MAX_COLUMNS:
+        raise InputError(f"{name}, line {number}: more than {MAX_COLUMNS:,} columns.")
 
 
 def _cell(value: Any) -> Any:
-    if isinstance(value, list):
+    if isinstance(value, list | dict):
         return value
-    text = "" if value is None else str(value)
+    text = "" if value is None or value != value else str(value)  # NaN is how pandas writes an empty cell.
     # An ideographic space at an edge stays: in a sentence that is already cut, it can be a word.
     return "" if text.isspace() else text.strip(" \t\n\u00a0")

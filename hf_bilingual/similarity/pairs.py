@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hf_bilingual.data.rated_pairs import headed_languages
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source
-from hf_bilingual.files.tables import Row, Table, parse_number, read_table
+from hf_bilingual.files.tables import Row, Table, parse_number, read_cells, read_table
 from hf_bilingual.similarity.word_similarity import two_languages
 from hf_bilingual.text.language import language_code
 
@@ -24,16 +24,17 @@ def read_word_pairs(
     langs: Sequence[str] | None = None,
     columns: Sequence[str | int] | None = None,
     encoding: str = "utf-8",
+    spaces: bool = False,
 ) -> Iterator[WordPair]:
     """Stream a table's pairs. `columns` picks the two words, by name or number.
 
     The languages are `langs`, or else those of the table's columns or headings, or else English and Vietnamese.
+    A space is no separator, as `thư viện` is one word, unless `spaces` allows it in a file that has no other.
     """
     if columns is not None and len(columns) != 2:
         raise InputError("--columns takes the two columns of words, such as en,vi or 1,3.")
     langs = two_languages(langs) if langs else None
-    # A space is no separator: `thư viện` is one word.
-    table = read_table(file, encoding=encoding, names=columns or ())
+    table = read_table(file, encoding=encoding, names=columns or (), spaces=spaces, even=not columns)
     if not table.first_rows:
         return
     first, second = map(table.index, columns) if columns else _word_columns(table, langs)
@@ -42,24 +43,21 @@ def read_word_pairs(
         stated.reverse()
     otherwise = headed_languages(table, first, second)
     for row in table:
-        if not table.header and not columns and any(row.cells[table.width :]):
-            raise table.error(row, f"{len(row.cells)} cells in a table of {table.width} columns")
         lang1, lang2 = langs or (_language(table, row, *side) for side in zip(stated, otherwise, strict=True))
-        yield WordPair(_word(table, row, first), _word(table, row, second), lang1, lang2)
+        yield WordPair(table.text(row, first), table.text(row, second), lang1, lang2)
 
 
 def read_words(file: Source, *, encoding: str = "utf-8") -> list[str]:
     """A list with one word or phrase a line, or in the one column of a sheet. It has no header."""
-    table = read_table(file, encoding=encoding)
-    if not table.columns:
-        raise InputError(f"{table.name} has no words.")
-    if len(table.columns) > 1:
-        raise InputError(f"{table.name} should list one word a line, but has {len(table.columns)} columns.")
-    words = list(filter(None, table.header or ()))  # `word` may be a heading or a word, and none may be lost.
-    for row in table:
-        if sum(map(bool, row.cells)) > 1:
-            raise table.error(row, "expected one word or phrase")
-        words.append(_word(table, row, table.columns[0]))
+    name, rows, *_ = read_cells(file, encoding)
+    words = []
+    for line, cells in rows:
+        filled = [cell for cell in cells if cell]
+        if len(filled) > 1 or not all(isinstance(cell, str) for cell in filled):
+            raise InputError(f"{name}, line {line}: expected one word or phrase; put quotes around one with a comma.")
+        words += filled
+    if not words:
+        raise InputError(f"{name} has no words.")
     return words
 
 
@@ -83,12 +81,6 @@ def _word_columns(table: Table, langs: Sequence[str] | None) -> Sequence[int]:
     if len(of_text) < 2:
         raise table.error(table.first_rows[0], "expected two words with a tab or a comma between them")
     raise InputError(f"{table.name} has {len(table.columns)} columns: pick the two words with --columns.")
-
-
-def _word(table: Table, row: Row, index: int) -> str:
-    if not isinstance(row.cells[index], str):
-        raise table.error(row, f"column {index + 1} should be a word")
-    return row.cells[index]
 
 
 def _language(table: Table, row: Row, index: int | None, otherwise: str) -> str:

@@ -1,8 +1,6 @@
 """Read word vectors: word2vec's text and binary formats, and fastText's `.vec`."""
 
-import lzma
 import re
-import zlib
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
@@ -10,14 +8,14 @@ from typing import IO
 import numpy as np
 
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.lines import STDIN, Source, open_bytes, read_lines
+from hf_bilingual.files.lines import STDIN, Source, has_text, open_bytes, read_lines, reading_errors
 from hf_bilingual.files.tables import parse_number
 from hf_bilingual.similarity.table import Vectors
 
 MAX_DIMENSIONS = 10_000
 
 _HEADER = re.compile(r"\s*([0-9]{1,12})\s+([0-9]{1,12})\s*")
-_BINARY_START = re.compile(rb"[0-9]+ [0-9]+\n.*?[\x00-\x08\x0e-\x1a]", re.DOTALL)
+_BINARY_START = re.compile(rb"[0-9]{1,12} [0-9]{1,12}\n.*?[\x00-\x08\x0e-\x1a]", re.DOTALL)
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 _CHUNK = 1 << 20
 
@@ -26,21 +24,18 @@ def read_vectors(source: Source, *, limit: int | None = None, encoding: str = "u
     """The words as they are spelled in the file, and their vectors; with `limit`, only the first so many."""
     if source == STDIN:
         raise InputError("Word vectors are read from a file, not from standard input.")
-    try:
-        with open_bytes(source) as file:
-            start = file.read(1 << 14)
-            if start.startswith(_FASTTEXT_MAGIC):
-                raise InputError(f"{source} is a whole fastText model: use its .vec file.")
-            file.seek(0)
-            rows = _binary_rows(file, source) if _BINARY_START.match(start) else _text_rows(source, encoding)
-            words, values = [], bytearray()
-            for word, vector in islice(rows, limit):
-                if not np.isfinite(vector).all():
-                    raise InputError(f"{source}: the vector of {word!r} has a value that is not a finite number.")
-                words.append(word)
-                values += vector.data
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"Cannot read {source}: {getattr(error, 'strerror', None) or error}.") from error
+    with reading_errors(source), open_bytes(source) as file:
+        start = file.read(1 << 14)
+        if start.startswith(_FASTTEXT_MAGIC):
+            raise InputError(f"{source} is a whole fastText model: use its .vec file.")
+        file.seek(0)
+        rows = _binary_rows(file, source) if _BINARY_START.match(start) else _text_rows(source, encoding)
+        words, values = [], bytearray()
+        for word, vector in islice(rows, limit):
+            if not np.isfinite(vector).all():
+                raise InputError(f"{source}: the vector of {word!r:.40} has a value that is not a finite number.")
+            words.append(word)
+            values += vector.data
     if not words:
         raise InputError(f"{source} has no word vectors.")
     return words, np.frombuffer(values, np.float32).reshape(len(words), -1)
@@ -48,7 +43,7 @@ def read_vectors(source: Source, *, limit: int | None = None, encoding: str = "u
 
 def _text_rows(source: Source, encoding: str) -> Iterator[tuple[str, Vectors]]:
     """gensim's reader takes no key with a space, which Vietnamese files have, and names no line in its errors."""
-    lines: Iterator[tuple[int, str]] = (line for line in read_lines(source, encoding) if line[1].strip())
+    lines: Iterator[tuple[int, str]] = filter(has_text, read_lines(source, encoding))
     first = next(lines, None)
     if first is None:
         return

@@ -7,6 +7,8 @@ from hf_bilingual.text.normalization import normalize
 from hf_bilingual.text.vietnamese import is_syllable
 
 UNDETERMINED = "und"
+DEFAULT_LANGS = ("en", "vi")
+"""Of a word pair whose languages are not stated."""
 
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HAN = regex.compile(r"\p{Han}")

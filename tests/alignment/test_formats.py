@@ -61,6 +61,9 @@ def test_each_format_is_recognised_and_read(file, format):
         't_sent,s_sent,a\nđọc sách,本 を 読む,"[2, 0, 1]"\n',
         "本 を 読む\tđọc sách\t[2, 0, 1]\n",
         '{"s_sent": "本 を 読む", "t_sent": "đọc sách", "a": [2, 0, 1]}\n',
+        '{"Source": ["本", "を", "読む"], "Target": "đọc sách", "Alignment": [[0, 1], [2, 0]]}\n',
+        '{"ja": "本 を 読む", "vi": "đọc sách", "links": "0-1 2-0"}\n',
+        "```\n本 を 読む\tđọc sách\t0-1 2-0\n```\n",
         json.dumps([{"notes": [""] * 40} | ROW | {"sure": [[0.0, 1.0], ["2", "0"]]}], indent=1),
     ],
 )

@@ -36,6 +36,10 @@ def test_line_formats_keep_empty_lines_and_sides(read):
     assert [row[:3] for row in read("\na ||| b\n \nc |||\n")] == [(1, "", ""), (2, "a", "b"), (3, "", ""), (4, "c", "")]
 
 
+def test_a_missing_value_in_json_is_an_empty_side(read):
+    assert [row.tgt for row in read('{"src": "a", "tgt": NaN}\n{"src": "a", "tgt": null}')] == ["", ""]
+
+
 def test_the_separator_inside_a_word_or_a_cell_is_text(read):
     assert read("a|||b ||| c")[0][1:3] == ("a|||b", "c")
     assert read("a ||| b\tc")[0][1:3] == ("a ||| b", "c")
@@ -65,6 +69,10 @@ def test_columns_pick_two_of_many(read):
         ("a ||| b ||| c", "line 1: .*found 2"),
         ("just one sentence", "line 1: expected two sentences"),
         ("a\tb\tc\nd\te\tf", "--columns"),
+        ("a\tb\nc\t\td\ne\tf", "line 2: 3 cells in a table of 2"),
+        ("a\tb\nc d\ne\tf", "line 2: no separator"),
+        ('{"src": "a", "tgt": "b"}\n{"src": "c", "trg": "d"}', "line 2: the record has no 'tgt'"),
+        ('{"ja": {"0": "本"}, "vi": {"0": "sách"}}', "line 1: column 1 should be text"),
         ('{"src": [1], "tgt": ["a"]}', "line 1: .*list of words"),
     ],
 )

@@ -55,6 +55,13 @@ def test_spans_are_projected_with_their_labels():
         project_spans(linked(), [{"start": 2, "end": 99}])
 
 
+def test_a_span_whose_text_is_elsewhere_is_refused():
+    """As when its offsets count bytes, or UTF-16 units after an emoji."""
+    assert project_spans(linked((3, 0)), [{"start": 7, "end": 8, "text": "本"}])[0]["text"] == "sách"
+    with pytest.raises(InputError, match="The span of '本' has the offsets of 'で'"):
+        project_spans(linked((3, 0)), [{"start": 5, "end": 6, "text": "本"}])
+
+
 def test_a_projected_span_bridges_unlinked_words_but_drops_a_stray_link():
     links, scores = [(0, 0), (0, 2), (1, 3), (1, 4), (0, 5)], [1, 1, 1, 1, 0.5]
     result = Alignment.from_words(["x", "y"], list("abcdef"), links, scores)

@@ -13,6 +13,22 @@ def test_lines_end_only_at_line_endings(tmp_path):
     assert list(read_lines(tmp_path / "a.gz")) == [(1, "a\u2028b\fc"), (2, ""), (3, "d")]
 
 
+@pytest.mark.parametrize(
+    ("content", "lines"),
+    [("a\rb\nc\n", ["a\rb", "c"]), ("a\r\r\nb\r\r\n", ["a", "b"]), ("a\rb\r", ["a", "b"]), ("a\nb\rc", ["a", "b\rc"])],
+)
+def test_a_carriage_return_ends_lines_only_in_a_file_without_line_feeds(tmp_path, content, lines):
+    (tmp_path / "a").write_bytes(content.encode())
+    assert list(read_lines(tmp_path / "a")) == list(enumerate(lines, 1))
+
+
+@pytest.mark.parametrize(("name", "advice"), [("a.ZIP", "unpack it"), ("a.tmx.gz", "save it as"), ("a.xlsx", "text")])
+def test_what_is_no_text_is_not_blamed_on_its_encoding(tmp_path, name, advice):
+    (tmp_path / name).write_bytes(b"PK\xff")
+    with pytest.raises(InputError, match=f"Cannot read .*{advice}"):
+        list(read_lines(tmp_path / name))
+
+
 @pytest.mark.parametrize(("encoding", "line"), [("cp932", 2), ("utf-16", 1)])
 def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding, line):
     (tmp_path / "a").write_text("a\n本\n", encoding)

@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.delimited import table_line
 from hf_bilingual.files.tables import parse_number, read_table
 
 HEADER = ["word1", "word2", "score"]
@@ -46,6 +47,9 @@ def cells(table):
         [["Ratings, March"], [], HEADER, *ROWS],
         [["Ratings", "", ""], ["Exported", "today", ""], HEADER, ROWS[0], ["", "", ""], [], *ROWS[1:], []],
         [["Ratings"], *ROWS],
+        [["Ratings", "", ""], ["", "", ""], *ROWS],
+        [["0", "1", "2"], *ROWS],
+        [["", "0", "1", "2"], *[[str(index), *row] for index, row in enumerate(ROWS)]],
         [["", *row, ""] for row in [HEADER, *ROWS]],
         [HEADER, *[[*row, ""] for row in ROWS]],
         [["", *HEADER], *[[str(index), *row] for index, row in enumerate(ROWS)]],
@@ -54,6 +58,67 @@ def cells(table):
 )
 def test_every_layout_gives_the_same_cells(table, rows, delimiter, quoting):
     assert cells(table("\ufeff" + written(rows, delimiter=delimiter, quoting=quoting))) == ROWS
+
+
+def test_a_table_copied_from_markdown(table):
+    assert cells(table("```csv\n" + written([HEADER, *ROWS]) + "```\n")) == ROWS
+    assert cells(table("".join(f"| {' | '.join(row)} |\n" for row in [HEADER, [":--", "---", "-:"], *ROWS]))) == ROWS
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["ja-JP,vi_VN", "Câu tiếng Nhật,Bản dịch tiếng Việt", "日本語（原文）,ベトナム語訳", "text_ja,Vietnamese meaning"],
+)
+def test_headings_that_name_languages(table, header):
+    assert table(f"{header}\n本,sách\n").languages == {0: "ja", 1: "vi"}
+
+
+@pytest.mark.parametrize("header", ["input,output", "Column1,Column2", "単語,意味", "Từ vựng,Nghĩa", "row,text"])
+def test_headings_that_name_none(table, header):
+    found = table(f"{header}\n本,sách\n")
+    assert (cells(found), found.languages) == ([["本", "sách"]], {})
+
+
+def workbook(path, **sheets):
+    book = Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_the_sheets_of_a_workbook(tmp_path):
+    path = tmp_path / "a.xlsx"
+    found = read_table(workbook(path, hidden=[["x", "y"]], data=[["a_x000D_\nb", "c"]], notes=[["By me"]]))
+    assert (cells(found), found.name) == ([["a\nb", "c"]], f"{path} (sheet data)")
+    with pytest.raises(InputError, match="same table on its sheets train and test"):
+        read_table(workbook(path, train=[HEADER, ROWS[0]], test=[HEADER, ROWS[1]]))
+
+
+def test_json_as_one_value_and_parquet(tmp_path, table):
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    objects = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+    for value in (ROWS, {"data": objects}):
+        assert cells(table(json.dumps(value), "a.json")) == ROWS
+    parquet.write_table(pa.Table.from_pylist(objects), tmp_path / "a.parquet")
+    assert cells(read_table(tmp_path / "a.parquet")) == ROWS
+
+
+@pytest.mark.parametrize("separator", "\t,")
+def test_written_rows_read_back_and_are_no_formulas(separator):
+    rng = random.Random(0)
+    marks = ["=", "＝", "+", "@", "-", '"', ",", "\t", "\n", "1"]
+    rows = [["".join(rng.choices(marks, k=2)).lstrip("\t\n") + side for side in "ab"] for _ in range(300)]
+    text = "".join(table_line(row, separator) for row in [["src", "tgt"], *rows])
+    saved = list(csv.reader(io.StringIO(text), delimiter=separator))[1:]
+    assert [[cell.lstrip(" ") for cell in row] for row in saved] == rows
+    assert not any(cell.startswith(tuple("=＝+@-")) for row in saved for cell in row)
+    assert table_line(["-0.5", -1, None, "1-2"], separator) == separator.join(["-0.5", "-1", "", " 1-2\n"])
 
 
 def test_decimal_commas_and_line_numbers(table):
@@ -117,6 +182,8 @@ def test_a_first_row_of_data_is_kept(table):
     ("name", "text", "message"),
     [
         ("a.csv", "src,tgt\na,b\nYes, sir,Vâng\n", "line 3: 3 cells in a table of 2"),
+        ("a.tsv", "a\tb\nc d\ne\tf\n", "line 2: no separator"),
+        ("a.txt", "One.\nTwo.\nThree, four.\n", "line 1: no separator"),
         ("a.jsonl", '{"a": 1}\n{"a": \n', "line 2: not valid JSON"),
         ("a.jsonl", '{"a": "\\ud83d\\ude00"}\n{"a": "\\ud83d"}', "line 2: .*half of a surrogate pair"),
         ("a.xlsx", "a,b", "not an Excel workbook"),

@@ -54,6 +54,21 @@ def test_ambiguous_pairs_are_refused(tmp_path, text, cause):
         list(read_word_pairs(saved(tmp_path, text)))
 
 
+def test_a_dictionary_may_be_cut_by_spaces(tmp_path):
+    pairs = read_word_pairs(saved(tmp_path, "dog chó\nlibrary thư_viện\n"), spaces=True)
+    assert [pair[:2] for pair in pairs] == [("dog", "chó"), ("library", "thư_viện")]
+
+
+@pytest.mark.parametrize("text", ["dog\ncat\nbird,\n", '"dog"\n"cat"\n"bird"\n', "```\ndog\ncat\nbird\n```\n"])
+def test_lists_as_people_save_them(tmp_path, text):
+    assert read_words(saved(tmp_path, text)) == ["dog", "cat", "bird"]
+
+
+def test_a_list_names_the_line_that_has_two_words(tmp_path):
+    with pytest.raises(InputError, match="line 3: expected one word"):
+        read_words(saved(tmp_path, "dog\ncat\nbird, fish\n"))
+
+
 @pytest.mark.parametrize("first", ["chó", "word", "english", "id"])
 def test_a_list_loses_no_word(tmp_path, first):
     assert read_words(saved(tmp_path, f"{first}\r\n\r\n thư viện\r\nnan\r\n")) == [first, "thư viện", "nan"]

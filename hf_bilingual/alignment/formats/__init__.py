@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice, tee
+from itertools import chain, tee
 from types import ModuleType
 from typing import TextIO
 
@@ -12,9 +12,11 @@ from hf_bilingual.alignment.formats import giza, jsonl, naacl, pharaoh, squad, t
 from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Reading, spaceless_words, zero_based
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.binary_tables import BINARY_SUFFIXES
+from hf_bilingual.files.headings import heading_key, heading_language
 from hf_bilingual.files.json_records import looks_like_json, read_records
-from hf_bilingual.files.lines import Source, content_suffix, read_lines
-from hf_bilingual.files.tables import WORKBOOK_SUFFIXES, Table
+from hf_bilingual.files.lines import Source, content_suffix, has_text, read_lines, take_sample
+from hf_bilingual.files.tables import Table
 
 __all__ = ["FORMATS", "LinkRow", "copy_text", "detect_format", "read_links", "write_links"]
 
@@ -106,29 +108,37 @@ def _module(name: str) -> ModuleType:
 
 
 def _open(source: Source, encoding: str) -> Reading:
-    lines = None if content_suffix(source) in WORKBOOK_SUFFIXES else read_lines(source, encoding)
+    lines = None if content_suffix(source) in BINARY_SUFFIXES else read_lines(source, encoding)
     return Reading(source, lines, encoding)
 
 
 def _detect(reading: Reading) -> str | None:
     if reading.lines is None:
         return _table_format(reading.table())
-    reading.lines, ahead = tee(reading.lines)
-    top = list(islice((line for line in ahead if line[1].strip()), _TELLING_LINES))
-    texts = [text for _, text in top]
+    top = take_sample(reading.lines, _TELLING_LINES, has_text)
+    reading.lines = chain(top, reading.lines)
+    texts = [text for _, text in top if text.strip()]
     if not texts:
         return "pharaoh"
     if looks_like_json(texts[0]):
         reading.lines, ahead = tee(reading.lines)
         _, record = next(read_records(ahead, reading.name), (0, None))
-        keys = record.keys() if isinstance(record, dict) else set()
-        return next((name for name, telling in _JSON_KEYS.items() if keys & telling), None)
+        return _json_format(set(record) if isinstance(record, dict) else set())
     if any(map(vector.looks_like, texts[:3])):
         return "vector"
     for name in ("giza", "naacl", "pharaoh"):
         if FORMATS[name].looks_like(texts[0]):
             return name
     return _table_format(replace(reading, lines=iter(top)).table())
+
+
+def _json_format(keys: set[str]) -> str | None:
+    names = set(map(heading_key, keys))
+    sides = names & {"src", "tgt", "source", "target"} or set(filter(heading_language, names))
+    is_ours = keys.issuperset(SIDES) and keys & _JSON_KEYS["jsonl"]
+    if not is_ours and len(sides) >= 2 and names.intersection(table.LINK_NAMES):
+        return "table"
+    return next((name for name, telling in _JSON_KEYS.items() if keys & telling), None)
 
 
 def _table_format(found: Table) -> str | None:

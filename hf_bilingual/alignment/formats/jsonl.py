@@ -31,14 +31,14 @@ def write(row: LinkRow, number: int) -> Written:
 
 
 def parse(records: Iterable[tuple[int, Any]], reading: Reading) -> Iterator[Parsed]:
-    return reading.with_words(Parsed(line, _row(record, line, reading)) for line, record in records)
+    return reading.with_words(Parsed(line, parse_record(record, line, reading)) for line, record in records)
 
 
-def _row(record: Any, line: int, reading: Reading) -> LinkRow:
+def parse_record(record: Any, line: int, reading: Reading) -> LinkRow:
     if not isinstance(record, dict) or not ("sure" in record or "links" in record):
         raise reading.error(line, 'expected an object with "src", "tgt" and either "sure" or "links"')
     if (version := record.get("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise reading.error(line, f"format version {version!r} is not one this release reads; upgrade hf-bilingual")
+        raise reading.error(line, f"format version {version!r:.20} is not one this release reads; upgrade hf-bilingual")
     row = dict(record)
     for side in SIDES:
         row[side] = split_words(record.get(side))

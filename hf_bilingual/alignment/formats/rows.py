@@ -35,7 +35,7 @@ class Written(NamedTuple):
 
 @dataclass
 class Reading:
-    """A file of links, and what its user has said about it. A workbook has no `lines`."""
+    """A file of links, and what its user has said about it. A workbook or a Parquet file has no `lines`."""
 
     source: Source
     lines: Iterator[tuple[int, str]] | None
@@ -116,6 +116,9 @@ def zero_based(parsed: Iterable[Parsed], base: int | None, reading: Reading) -> 
     waiting: list[Parsed] = []
     reason = ""
     for item in parsed:
+        if not (waiting or _links(item.row)):
+            yield item.row
+            continue
         waiting.append(item)
         if base is None and any(0 in link for link in _links(item.row)):
             base, reason = 0, f", as line {item.line} shows"

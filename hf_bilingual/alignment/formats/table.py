@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from hf_bilingual.alignment.formats import pharaoh
-from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, new_row, spaceless_words
-from hf_bilingual.alignment.pairs import tokens
+from hf_bilingual.alignment.formats import jsonl, pharaoh
+from hf_bilingual.alignment.formats.rows import SIDES, LinkRow, Parsed, Reading, Written, spaceless_words
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.delimited import tsv_line
+from hf_bilingual.files.delimited import table_line
 from hf_bilingual.files.tables import Table, parse_number
 
 BASE = None
@@ -19,20 +18,17 @@ def read(reading: Reading) -> Iterator[Parsed]:
     if not table.first_rows:
         return
     src, tgt, links = _columns(table)
-    possible, row_id = table.find("possible"), table.find("id")
+    optional = {name: index for name in ("id", "possible") if (index := table.find(name)) is not None}
     languages = {f"{side}_lang": table.languages.get(index) for side, index in zip(SIDES, (src, tgt), strict=True)}
-    for line, cells in table:
-        row = new_row(
-            tokens(str(cells[src])), tokens(str(cells[tgt])), *pharaoh.parse(str(cells[links]), line, reading)
-        )
-        if possible is not None:
-            row["possible"] += [link for kind in pharaoh.parse(str(cells[possible]), line, reading) for link in kind]
-        details = {"id": None if row_id is None else cells[row_id]} | languages
-        yield Parsed(line, {key: value for key, value in details.items() if value} | row)
+    for row in table:
+        details = {name: row.cells[index] for name, index in optional.items()} | languages
+        words = {side: table.text(row, index, words=True) for side, index in zip(SIDES, (src, tgt), strict=True)}
+        record = {key: value for key, value in details.items() if value} | words | {"sure": row.cells[links]}
+        yield Parsed(row.line, jsonl.parse_record(record, row.line, reading))
 
 
 def write(row: LinkRow, number: int) -> Written:
-    return Written(tsv_line([*(" ".join(spaceless_words(row, side)) for side in SIDES), pharaoh.spell(row)]))
+    return Written(table_line([*(" ".join(spaceless_words(row, side)) for side in SIDES), pharaoh.spell(row)]))
 
 
 def _columns(table: Table) -> tuple[int, int, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hf_bilingual.alignment.pairs import read_pairs
+from hf_bilingual.alignment.parallel_text import TOLD_RELIABLY, read_in_order
 from hf_bilingual.data import bundled_file, read_rated_pairs, similarity_sets
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source, read_lines
@@ -39,8 +39,12 @@ def read_spaces(files: Sequence[Source], langs: Sequence[str], max_words: int | 
     if max_words is not None and max_words < 1:
         raise InputError(f"The number of words cannot be {max_words}.")
     spaces = [distinct_words(*read_vectors(file, limit=max_words, encoding=encoding)) for file in files]
-    if _are_swapped([words for words, _ in spaces], langs):
-        raise InputError(f"Give the vectors of {langs[0]} first and those of {langs[1]} second, or state --langs.")
+    for file, (words, _), other in zip(files, spaces, langs[::-1], strict=True):
+        if other in TOLD_RELIABLY and detect_language(" ".join(words[:500])) == other:
+            raise InputError(
+                f"{file} has words of {other}: give the vectors of {langs[0]} first and those of {langs[1]} second, "
+                "or state --langs."
+            )
     return dict(zip(langs, spaces, strict=True))
 
 
@@ -75,7 +79,7 @@ def read_parallel(files: Sequence[Source], langs: Sequence[str], aligner: str | 
     """The sentence pairs of tables or `|||` files; with the name of an `aligner`, linked by it."""
     if not files:
         raise InputError("This method needs parallel sentences (--parallel).")
-    pairs = [pair for file in files for pair in _sentence_pairs(file, langs, encoding)]
+    pairs = [pair for file in files for pair in read_in_order(file, langs, encoding=encoding)]
     if not pairs:
         raise InputError(f"{', '.join(map(str, files))}: there are no sentence pairs.")
     if aligner is None:
@@ -103,21 +107,5 @@ def read_monolingual(files: Sequence[Source], langs: Sequence[str], encoding: st
     return sentences
 
 
-def _sentence_pairs(file: Source, langs: Sequence[str], encoding: str) -> list[tuple[str | list[str], str | list[str]]]:
-    """A file's pairs with the source first, whichever way round the file has them."""
-    rows = [row for row in read_pairs(file, encoding=encoding) if row.src and row.tgt]
-    found: Sequence[str | None] = [rows[0].src_lang, rows[0].tgt_lang] if rows else langs
-    # Any text in plain Latin letters is detected as English, so only these two are sure signs of other columns.
-    if {"vi", "ja"}.intersection(found).difference(langs):
-        rows = [row for row in read_pairs(file, columns=langs, encoding=encoding) if row.src and row.tgt]
-        found = langs
-    swapped = found[0] != found[1] and (found[0] == langs[1] or found[1] == langs[0])
-    return [(row.tgt, row.src) if swapped else (row.src, row.tgt) for row in rows]
-
-
 def _keys(side: str | list[str], lang: str) -> list[str]:
     return sentence_keys(side, lang) if isinstance(side, str) else [corpus_key(word) for word in side]
-
-
-def _are_swapped(words: Sequence[Sequence[str]], langs: Sequence[str]) -> bool:
-    return [detect_language(" ".join(side[:500])) for side in words] == [langs[1], langs[0]]
