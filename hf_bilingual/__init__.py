@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hf_bilingual.alignment.pairs import PairRow, read_pairs
     from hf_bilingual.alignment.projection import project_spans
     from hf_bilingual.alignment.result import Alignment
+    from hf_bilingual.alignment.sides import PairError
     from hf_bilingual.errors import BilingualError, InputError, ModelError
     from hf_bilingual.files.delimited import table_line
     from hf_bilingual.files.output import json_line
@@ -24,6 +25,7 @@ __all__ = [
     "BilingualError",
     "InputError",
     "ModelError",
+    "PairError",
     "PairRow",
     "Word",
     "WordSimilarity",
@@ -45,6 +47,7 @@ __getattr__ = lazy_names(
     BilingualError="errors",
     InputError="errors",
     ModelError="errors",
+    PairError="alignment.sides",
     PairRow="alignment.pairs",
     Word="text",
     WordSimilarity="similarity.word_similarity",
