@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from hf_bilingual import Aligner
+from hf_bilingual.alignment.parallel_text import read_extra_pairs
 from hf_bilingual.alignment.scorer import WordPair
-from hf_bilingual.alignment.statistical import STATISTICAL_MODELS, read_extra_pairs
+from hf_bilingual.alignment.statistical import STATISTICAL_MODELS
 from hf_bilingual.data import alignment_splits, bundled_file, read_alignments
 from hf_bilingual.hub.cards import markdown_table
 from hf_bilingual.metrics import alignment_scores

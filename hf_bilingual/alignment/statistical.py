@@ -1,19 +1,17 @@
 """Unsupervised aligners, through libraries: IBM model 4 (as in GIZA++) by sil-thot, and eflomal."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import count, islice
 from pathlib import Path
 
 from hf_bilingual.alignment.formats import read_links
-from hf_bilingual.alignment.pairs import read_pairs
 from hf_bilingual.alignment.result import Link
 from hf_bilingual.alignment.scorer import WordPair
 from hf_bilingual.alignment.sides import PairError
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.lines import Source, source_name
-from hf_bilingual.text import normalize, segment
+from hf_bilingual.text import normalize
 
 STATISTICAL_MODELS = ("ibm4", "eflomal")
 # Past their limits the libraries give no links, and say nothing.
@@ -52,26 +50,6 @@ def align_statistically(
     for index, one_way, other_way in zip(wanted, forward, reverse, strict=True):
         links["forward"][index], links["reverse"][index] = one_way, other_way
     return links
-
-
-def read_extra_pairs(
-    file: Source, langs: Sequence[str], *, columns: Sequence[str] | None = None, encoding: str = "utf-8"
-) -> Iterator[WordPair]:
-    """The words of a file of raw sentence or word pairs, with its sides in the order of `langs`."""
-    for row in read_pairs(file, columns=columns, encoding=encoding):
-        sides, found = [row.src, row.tgt], [row.src_lang, row.tgt_lang]
-        if found != list(langs) and found[::-1] == list(langs):
-            sides.reverse()
-        elif not columns and any(
-            lang in ("ja", "vi") and lang != other for lang, other in zip(langs, found, strict=True)
-        ):
-            # Only these two are told reliably from their text.
-            raise InputError(f"{source_name(file)} has {found[0]} and {found[1]} text, not {' and '.join(langs)}.")
-        src, tgt = (
-            [word.text for word in segment(side, lang)] if isinstance(side, str) else side
-            for side, lang in zip(sides, langs, strict=True)
-        )
-        yield src, tgt
 
 
 def _numbered(sentences: Iterable[Sequence[str]]) -> list[list[str]]:

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from hf_bilingual.cli._options import add_encoding
+from hf_bilingual.cli._options import add_encoding, listed
 from hf_bilingual.errors import InputError
 
 LINK_FORMATS = ("jsonl", "pharaoh", "table", "naacl", "giza", "vector", "squad")
@@ -27,8 +27,8 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
         "--vector-over", choices=["src", "tgt"], default="src", help="the side with an entry a word (default: src)"
     )
     rated = parser.add_argument_group("rated word pairs")
-    rated.add_argument("--langs", type=_listed, metavar="A,B", help="default: the table's, or else en,vi")
-    rated.add_argument("--columns", type=_listed, metavar="A,B,C", help="the words and the score, by name or number")
+    rated.add_argument("--langs", type=listed, metavar="A,B", help="default: the table's, or else en,vi")
+    rated.add_argument("--columns", type=listed, metavar="A,B,C", help="the words and the score, by name or number")
 
 
 def has_links(args: argparse.Namespace, source: Any) -> bool:
@@ -52,7 +52,3 @@ def refuse_options(args: argparse.Namespace, names: Sequence[str], purpose: str)
     for name in names:
         if getattr(args, name) is not None and getattr(args, name) is not False:
             raise InputError(f"--{name.replace('_', '-')} is only for {purpose}.")
-
-
-def _listed(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",")]

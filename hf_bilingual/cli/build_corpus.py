@@ -34,8 +34,9 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
+    from hf_bilingual.alignment.parallel_text import read_extra_pairs
     from hf_bilingual.alignment.sides import PairError
-    from hf_bilingual.alignment.statistical import STATISTICAL_MODELS, read_extra_pairs
+    from hf_bilingual.alignment.statistical import STATISTICAL_MODELS
     from hf_bilingual.corpus.building import build_corpus
     from hf_bilingual.text.language import UNDETERMINED, language_code
 

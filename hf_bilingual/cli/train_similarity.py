@@ -3,7 +3,8 @@
 import argparse
 from typing import Any
 
-from hf_bilingual.cli._options import add_encoding
+from hf_bilingual.cli._options import add_encoding, listed
+from hf_bilingual.cli._similarity_settings import SKIP_GRAM, add_settings
 from hf_bilingual.training.similarity.settings import JOINT_METHODS, MAPPING_METHODS, JointSettings, MappingSettings
 
 _MAPPING_SETTINGS = {
@@ -11,14 +12,6 @@ _MAPPING_SETTINGS = {
     "hidden": "network: units of the hidden layer",
     "steps": "network: steps of Adam",
     "self_learning": "vecmap: rounds of adding the pairs that it finds",
-}
-_JOINT_SETTINGS = {
-    "dimensions": "of a vector",
-    "window": "words on each side",
-    "negatives": "noise words for each true one",
-    "min_count": "rarer words are left out",
-    "epochs": "passes over the text",
-    "subsample": "words with a larger share of the text are thinned out",
 }
 
 
@@ -32,7 +25,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     )
     parser.add_argument("method", choices=MAPPING_METHODS + JOINT_METHODS)
     parser.add_argument("-o", "--output", dest="output_dir", required=True, metavar="OUT", help="the model's folder")
-    parser.add_argument("--langs", type=lambda text: text.split(","), metavar="SRC,TGT", help="(default: vi,en)")
+    parser.add_argument("--langs", type=listed, metavar="SRC,TGT", help="(default: vi,en)")
     parser.add_argument("--learning-rate", type=float, metavar="N", help="of the network, bilbowa or biskip")
     parser.add_argument("--seed", type=int, metavar="N", help="of the network, bilbowa or biskip (default: 0)")
     add_encoding(parser)
@@ -42,14 +35,14 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     mapping.add_argument("--dictionary", metavar="FILE", help="a table of word pairs (default: the bundled one)")
     mapping.add_argument("--exclude", nargs="+", metavar="FILE", help="evaluation pairs to keep out of the seeds")
     mapping.add_argument("--max-words", type=int, metavar="N", help="read only the first N vectors of each file")
-    _add_settings(mapping, MappingSettings(), _MAPPING_SETTINGS)
+    add_settings(mapping, MappingSettings(), _MAPPING_SETTINGS)
 
     joint = parser.add_argument_group(", ".join(JOINT_METHODS))
     joint.add_argument("--parallel", nargs="+", metavar="FILE", help="tables of sentence pairs, or `src ||| tgt` lines")
     joint.add_argument("--text", nargs=2, metavar=("SRC", "TGT"), help="more raw text, for the monolingual terms")
     joint.add_argument("--aligner", metavar="MODEL", help="biskip: gives the word links (default: accurate)")
     joint.add_argument("--cross-weight", type=float, metavar="N", help="of the cross-lingual terms")
-    _add_settings(joint, JointSettings(), _JOINT_SETTINGS)
+    add_settings(joint, JointSettings(), SKIP_GRAM)
     return parser
 
 
@@ -59,11 +52,3 @@ def run(args: argparse.Namespace) -> None:
     model = train_similarity(**{name: value for name, value in vars(args).items() if name != "run"})
     counts = " and ".join(f"{len(model.words(lang)):,} {lang}" for lang in model.languages)
     print(f"Saved {counts} words in {args.output_dir}.")
-
-
-def _add_settings(group: Any, usual: object, meanings: dict[str, str]) -> None:
-    for name, meaning in meanings.items():
-        value = getattr(usual, name)
-        group.add_argument(
-            "--" + name.replace("_", "-"), type=type(value), metavar="N", help=f"{meaning} (default: {value})"
-        )

@@ -1,10 +1,11 @@
 """`hf-bilingual train-vectors`: word2vec on the text of one language."""
 
 import argparse
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 from hf_bilingual.cli._options import add_encoding
+from hf_bilingual.cli._similarity_settings import SKIP_GRAM, add_settings
 from hf_bilingual.training.similarity.settings import Word2VecSettings
 
 
@@ -20,21 +21,13 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
         "-o", "--output", required=True, metavar="OUT", help="word2vec's format: binary if .bin, else text"
     )
     usual = Word2VecSettings()
-    parser.add_argument(
-        "--architecture", choices=["skip-gram", "cbow"], default=usual.architecture, help="(default: %(default)s)"
-    )
-    for name, meaning in {
-        "dimensions": "of a vector",
-        "window": "words on each side",
-        "negatives": "noise words for each true one",
+    parser.add_argument("--architecture", choices=["skip-gram", "cbow"], help="(default: %(default)s)")
+    own = {
         "min_count": "rarer words are left out; try 5 below 100 million words",
-        "epochs": "passes over the text",
-        "subsample": "words with a larger share of the text are thinned out",
         "seed": "gives the same vectors again with one worker",
-    }.items():
-        value = getattr(usual, name)
-        flag = "--" + name.replace("_", "-")
-        parser.add_argument(flag, type=type(value), default=value, metavar="N", help=f"{meaning} (default: {value})")
+    }
+    add_settings(parser, usual, SKIP_GRAM | own)
+    parser.set_defaults(**asdict(usual))
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes and threads (default: 1)")
     add_encoding(parser)
     return parser

@@ -16,7 +16,7 @@ from hf_bilingual.model_folder import bundled_names, find_model
 from hf_bilingual.similarity.keys import as_token, word_key
 from hf_bilingual.similarity.on_demand import OnDemandVectors
 from hf_bilingual.similarity.table import MODEL_TYPE, Vectors, WordTable
-from hf_bilingual.text.language import language_code
+from hf_bilingual.text.language import DEFAULT_LANGS, language_code
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 Scale = Literal["cosine", "0-10"]
 Unknown = Literal["error", "nan"]
 
-DEFAULT_LANGS = ("en", "vi")
 _PAPER_SCALE = [[0.0, 0.0], [1.0, 10.0]]
 _PAIRS_A_BATCH = 2048
 _NAMED_IN_A_MESSAGE = 10
@@ -251,7 +250,7 @@ class WordSimilarity:
 
 
 def two_languages(langs: Sequence[str]) -> tuple[str, str]:
-    if isinstance(langs, str) or len(langs) != 2:
+    if isinstance(langs, str) or len(langs) != 2 or not all(isinstance(lang, str) for lang in langs):
         raise InputError(f"langs is two language codes, such as ('en', 'vi'), not {langs!r}.")
     return language_code(langs[0]), language_code(langs[1])
 

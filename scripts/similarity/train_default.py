@@ -25,8 +25,8 @@ from hf_bilingual.base_encoder import LABSE, LABSE_REVISION
 from hf_bilingual.hub.cards import write_model_card
 from hf_bilingual.model_folder import BUNDLED
 from hf_bilingual.similarity.keys import word_key
-from hf_bilingual.similarity.quantization import quantize
 from hf_bilingual.similarity.table import Vectors, WordTable
+from hf_bilingual.training.similarity.quantization import quantize
 
 _KANJI = regex.compile(r"\p{Han}")
 

@@ -16,12 +16,12 @@ from hf_bilingual import WordSimilarity
 from hf_bilingual.files.output import staged_file
 from hf_bilingual.hub.cards import write_model_card
 from hf_bilingual.model_folder import BUNDLED
-from hf_bilingual.similarity.quantization import quantize
 from hf_bilingual.similarity.table import WordTable
 from hf_bilingual.text.vietnamese import is_syllable
 from hf_bilingual.training.similarity import MappingSettings, Word2VecSettings, train_similarity
 from hf_bilingual.training.similarity.methods import settings_in_use
 from hf_bilingual.training.similarity.monolingual import cut_corpus, train_word2vec
+from hf_bilingual.training.similarity.quantization import quantize
 from hf_bilingual.training.similarity.settings import JOINT_METHODS, MAPPING_METHODS
 
 CORPORA = {"vi": ["vi-wikipedia"], "en": ["en-wikipedia-1", "en-wikipedia-2"]}

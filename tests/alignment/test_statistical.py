@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from hf_bilingual import InputError
-from hf_bilingual.alignment.statistical import MAX_WORDS, STATISTICAL_MODELS, align_statistically, read_extra_pairs
+from hf_bilingual.alignment.statistical import MAX_WORDS, STATISTICAL_MODELS, align_statistically
 
 # Words that the libraries would reserve or split.
 SOURCE = ["NULL", "<UNK>", "thư viện", *"defghijklmnop"]
@@ -27,11 +27,3 @@ def test_learns_from_the_extra_pairs_and_gives_both_directions_as_source_target(
 def test_a_pair_that_the_library_would_skip_is_refused(model):
     with pytest.raises(InputError, match=f"index 1.*{MAX_WORDS[model]:,}"):
         align_statistically([(["a"], ["b"]), (["a"] * (MAX_WORDS[model] + 1), ["b"])], model)
-
-
-def test_extra_text_is_cut_and_turned_to_face_the_corpus(tmp_path):
-    file = tmp_path / "extra.tsv"
-    file.write_text("vi\tja\nđọc sách\t本を読む\n", "utf-8")
-    assert list(read_extra_pairs(file, ("ja", "vi"))) == [(["本", "を", "読む"], ["đọc", "sách"])]
-    with pytest.raises(InputError, match="has vi and ja text, not en and vi"):
-        list(read_extra_pairs(file, ("en", "vi")))

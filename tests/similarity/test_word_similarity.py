@@ -7,9 +7,9 @@ import pytest
 
 from hf_bilingual import InputError, ModelError, WordSimilarity
 from hf_bilingual.similarity.keys import word_key
-from hf_bilingual.similarity.quantization import quantize
 from hf_bilingual.similarity.table import WordTable
 from hf_bilingual.similarity.word_similarity import UnknownWordError
+from hf_bilingual.training.similarity.quantization import quantize
 
 
 def test_scores_are_cosines(small):
@@ -76,6 +76,7 @@ def test_csls_passes_over_a_hub(small):
         (lambda model: model.score_pairs([("dog", "chó", "cat")]), "A pair is two words"),
         (lambda model: model.similarity("dog", None), "A word is a string"),
         (lambda model: model.similarity("dog", "chó", langs="en"), "two language codes"),
+        (lambda model: model.similarity("dog", "chó", langs=("en", None)), "two language codes"),
         (lambda model: model.similarity("dog", "犬", langs=("en", "ja")), "none of 'ja'"),
         (lambda model: model.similarity("dog", "chó", scale="percent"), "'cosine' or '0-10'"),
         (lambda model: model.matrix("dog", ["chó"]), "not one string"),

@@ -81,7 +81,7 @@ def train_similarity(
             draft,
             summary=f"Word vectors of {source} and {target}, brought into one space by {_SUMMARIES[method]}.",
             data=data,
-            settings={"method": method} | used,
+            settings={"method": method} | {name: value for name, value in used.items() if value is not None},
             limits=[
                 "A word outside the table has no vector.",
                 "Related words and opposites score high, like synonyms.",

@@ -1,13 +1,14 @@
 """Monolingual word vectors: text is cut into words once, and gensim streams the result."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
+
+from joblib import Parallel, delayed
 
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source, content_suffix, read_lines
@@ -56,7 +57,7 @@ def cut_corpus(
     lines = (line for source in sources for _, line in read_lines(source, encoding))
     tasks = iter(lambda: list(islice(lines, _LINES_A_TASK)), [])
     with text_output(output, sources) as stream:
-        stream.writelines(_cut_tasks(tasks, lang, workers))
+        stream.writelines(Parallel(workers, return_as="generator")(delayed(_cut_lines)(task, lang) for task in tasks))
 
 
 def train_word2vec(cut_text: Source, settings: Word2VecSettings, *, workers: int = 1) -> "KeyedVectors":
@@ -85,17 +86,6 @@ def train_word2vec(cut_text: Source, settings: Word2VecSettings, *, workers: int
 def corpus_key(word: str) -> str:
     """Empty for punctuation and numbers."""
     return word_key(word) if any(map(str.isalpha, word)) else ""
-
-
-def _cut_tasks(tasks: Iterator[list[str]], lang: str, workers: int) -> Iterator[str]:
-    cut = partial(_cut_lines, lang=lang)
-    if workers == 1:
-        yield from map(cut, tasks)
-        return
-    with get_context("spawn").Pool(workers) as pool:
-        # A pool reads all that it is given at once, so it gets a few tasks at a time.
-        while some := list(islice(tasks, 16 * workers)):
-            yield from pool.imap(cut, some)
 
 
 def _cut_lines(lines: list[str], lang: str) -> str:

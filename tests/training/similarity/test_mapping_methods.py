@@ -9,7 +9,7 @@ from hf_bilingual import InputError, WordSimilarity
 from hf_bilingual.cli import main
 from hf_bilingual.similarity.table import unit_rows
 from hf_bilingual.similarity.vector_files import read_vectors
-from hf_bilingual.training.similarity import MappingSettings, train_similarity
+from hf_bilingual.training.similarity import MappingSettings, train_similarity, train_vectors
 from hf_bilingual.training.similarity.inputs import seed_rows
 from hf_bilingual.training.similarity.linear import least_squares_map, orthogonal_map
 from hf_bilingual.training.similarity.network import MappingNetwork, train_network
@@ -102,6 +102,18 @@ def test_bad_options_save_nothing(files, tmp_path, options, cause):
     with pytest.raises(InputError, match=cause):
         train_similarity("svd", tmp_path / "model", **files | options)
     assert not (tmp_path / "model").exists()
+
+
+def test_one_languages_vectors_cannot_stand_for_both(files, tmp_path):
+    with pytest.raises(InputError, match="has words of vi"):
+        train_similarity("svd", tmp_path / "model", vectors=[files["vectors"][0]] * 2)
+
+
+def test_a_bad_line_stops_the_workers_and_is_named(tmp_path):
+    (tmp_path / "en.txt").write_bytes(b"one dog\n" * 9000 + b"\xff\n")
+    with pytest.raises(InputError, match="line 9001"):
+        train_vectors(tmp_path / "en.txt", "en", tmp_path / "en.bin", workers=2)
+    assert not (tmp_path / "en.bin").exists()
 
 
 def test_the_command(files, tmp_path, capsys):
