@@ -3,19 +3,25 @@
 import argparse
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from hf_bilingual.alignment.devices import PRECISIONS
 from hf_bilingual.alignment.symmetrization import DECODINGS
-from hf_bilingual.cli._options import add_encoding
+from hf_bilingual.cli._options import add_encoding, listed
 from hf_bilingual.errors import InputError
 
 if TYPE_CHECKING:
     from hf_bilingual.alignment.aligner import Aligner
     from hf_bilingual.alignment.pairs import PairRow
     from hf_bilingual.alignment.result import Alignment
+
+Item = TypeVar("Item")
 
 
 def add_pair_options(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +30,12 @@ def add_pair_options(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default="-",
         metavar="FILE",
-        help="`src ||| tgt` lines, TSV, CSV, .xlsx or JSON Lines, plain or compressed (default: standard input)",
+        help="`src ||| tgt` lines, TSV, CSV, .xlsx, Parquet or JSON Lines, plain or compressed (default: standard input)",
     )
     parser.add_argument("file2", nargs="?", metavar="FILE2", help="the translation of FILE, line by line")
-    parser.add_argument("--columns", metavar="SRC,TGT", help="two columns of a table, by name or 1-based number")
+    parser.add_argument(
+        "--columns", type=listed, metavar="SRC,TGT", help="two columns of a table, by name or 1-based number"
+    )
     parser.add_argument("--tokenized", action="store_true", help="words are already separated by spaces")
     add_encoding(parser)
     add_aligner_options(parser)
@@ -59,41 +67,72 @@ def open_aligner(args: argparse.Namespace) -> "Aligner":
 def read_files(args: argparse.Namespace) -> Iterator["PairRow"]:
     from hf_bilingual.alignment.pairs import read_pairs
 
-    columns = [column.strip() for column in args.columns.split(",")] if args.columns else None
-    return read_pairs(args.file, args.file2, columns=columns, tokenized=args.tokenized, encoding=args.encoding)
+    return read_pairs(args.file, args.file2, columns=args.columns, tokenized=args.tokenized, encoding=args.encoding)
 
 
 def align_files(args: argparse.Namespace) -> Iterator[tuple["PairRow", "Alignment"]]:
     """Each row of the input, and its alignment."""
-    return align_rows(args, read_files(args))
+    return align_rows(args, read_files(args), partial(count_rows, args))
 
 
-def align_rows(args: argparse.Namespace, rows: Iterator["PairRow"]) -> Iterator[tuple["PairRow", "Alignment"]]:
-    from tqdm import tqdm
+def align_rows(
+    args: argparse.Namespace, rows: Iterator["PairRow"], count: Callable[[], int | None] | None = None
+) -> Iterator[tuple["PairRow", "Alignment"]]:
+    if first := next(rows, None):  # A bad file is reported before any download.
+        results = aligned(open_aligner(args), chain([first], rows), args.file, cutting_options(args, first))
+        yield from with_progress(results, args.output, count)
 
+
+def cutting_options(args: argparse.Namespace, first: "PairRow") -> dict[str, Any]:
+    """The options of `align_batch`, the same for a whole file."""
+    return {
+        "src_lang": args.src_lang or first.src_lang,
+        "tgt_lang": args.tgt_lang or first.tgt_lang,
+        "syllables": args.syllables,
+    }
+
+
+def aligned(
+    aligner: "Aligner", rows: Iterable["PairRow"], file: str, options: dict[str, Any]
+) -> Iterator[tuple["PairRow", "Alignment"]]:
+    """Each row with its alignment. An error names the line of the file."""
     from hf_bilingual.alignment.sides import PairError
     from hf_bilingual.files.lines import source_name
 
-    first = next(rows, None)  # A bad file is reported before any download.
-    if first is None:
-        return
-    aligner = open_aligner(args)
     waiting: deque[PairRow] = deque()
+    done = 0
 
     def pairs() -> Iterator[tuple[str | list[str], str | list[str]]]:
-        for row in chain([first], rows):
+        for row in rows:
             waiting.append(row)
             yield row.src, row.tgt
 
-    results = aligner.align_batch(
-        pairs(),
-        src_lang=args.src_lang or first.src_lang,
-        tgt_lang=args.tgt_lang or first.tgt_lang,
-        syllables=args.syllables,
-    )
-    hidden = None if args.output or not sys.stdout.isatty() else True  # None: shown on a terminal only.
     try:
-        for result in tqdm(results, unit=" pairs", delay=2, smoothing=0, disable=hidden):
+        for result in aligner.align_batch(pairs(), **options):
+            done += 1
             yield waiting.popleft(), result
     except PairError as error:
-        raise InputError(f"{source_name(args.file)}, line {waiting[-1].line}: {error.cause}.") from None
+        raise InputError(f"{source_name(file)}, line {waiting[error.index - done].line}: {error.cause}.") from None
+
+
+def count_rows(args: argparse.Namespace) -> int | None:
+    """None for input that can be read only once, or that is bad: the run itself reports that."""
+    with suppress(InputError):
+        if all(Path(file).is_file() and not file.startswith(("-", "/dev/")) for file in input_files(args)):
+            return sum(1 for _ in read_files(args))
+    return None
+
+
+def with_progress(
+    results: Iterable[Item], output: str | None, count: Callable[[], int | None] | None, done: int = 0
+) -> Iterator[Item]:
+    """A bar on a terminal, unless the results go there too. The input is counted meanwhile, for the time left."""
+    if not sys.stderr.isatty() or (output in (None, "-") and sys.stdout.isatty()):
+        yield from results
+        return
+    from tqdm import tqdm
+
+    with tqdm(results, unit=" pairs", initial=done, smoothing=0) as bar:
+        if count:
+            Thread(target=lambda: setattr(bar, "total", count()), daemon=True).start()
+        yield from bar

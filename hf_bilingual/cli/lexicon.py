@@ -5,7 +5,7 @@ from typing import Any
 
 from hf_bilingual.cli._options import add_output, positive
 from hf_bilingual.cli._pairs import add_pair_options, align_files, input_files
-from hf_bilingual.files.delimited import tsv_line
+from hf_bilingual.files.delimited import table_line
 from hf_bilingual.files.output import text_output
 
 
@@ -26,5 +26,5 @@ def run(args: argparse.Namespace) -> None:
 
     with text_output(args.output, input_files(args)) as stream:
         entries = extract_lexicon((result for _, result in align_files(args)), min_count=args.min_count)
-        stream.write(tsv_line(LexiconEntry._fields))
-        stream.writelines(tsv_line([*entry[:3], *(round(score, 4) for score in entry[3:])]) for entry in entries)
+        stream.write(table_line(LexiconEntry._fields))
+        stream.writelines(table_line([*entry[:3], *(round(score, 4) for score in entry[3:])]) for entry in entries)

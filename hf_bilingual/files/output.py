@@ -1,6 +1,10 @@
 """Output that appears whole or not at all."""
 
+import errno
+import gzip
+import io
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -10,8 +14,10 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.lines import COMPRESSIONS, Source
+from hf_bilingual.files.lines import COMPRESSIONS, STDIN, Source
 
+# No name or time inside a .gz, so that equal runs give equal bytes; and the level of the gzip command.
+_COMPRESSORS = COMPRESSIONS | {".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0)}
 _LINE_BREAKS = {ord(character): f"\\u{ord(character):04x}" for character in "\x85\u2028\u2029"}
 
 
@@ -29,29 +35,52 @@ def text_output(path: Source | None, inputs: Iterable[Source] = ()) -> Iterator[
         return
     with (
         staged_file(path, inputs) as draft,
-        COMPRESSIONS.get(Path(path).suffix.lower(), open)(draft, "wt", encoding="utf-8", newline="") as stream,
+        bytes_output(draft, path) as binary,
+        io.TextIOWrapper(binary, "utf-8", newline="") as stream,
     ):
+        yield stream
+
+
+@contextmanager
+def bytes_output(draft: Path, name: Source) -> Iterator[Any]:
+    """A binary stream into `draft`, compressed if `name` ends that way."""
+    pack = _COMPRESSORS.get(Path(name).suffix.lower(), lambda file, _: file)
+    with draft.open("wb") as file, pack(file, "wb") as stream:
         yield stream
 
 
 @contextmanager
 def staged_file(path: Source, inputs: Iterable[Source] = ()) -> Iterator[Path]:
     """A path to write to, which replaces `path` only on success. `path` must be none of `inputs`."""
-    target = Path(path)
-    if target.is_dir():
-        raise InputError(f"The output {path} is a folder; name a file.")
-    if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.
-        yield target
+    target = file_to_replace(path, inputs)
+    if target is None:
+        yield Path(path)
         return
-    if target.exists() and any(Path(source).exists() and target.samefile(source) for source in inputs):
-        raise InputError(f"The output {path} is also an input; choose another name.")
-    target = target.resolve()
     with _staging_beside(target) as staging:
         draft = staging / target.name
         yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        replace_file(draft, target)
+
+
+def file_to_replace(path: Source, inputs: Iterable[Source] = ()) -> Path | None:
+    """The file that `path` leads to, which must be none of `inputs`; None for a device or a pipe."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"The output {path} is a folder; name a file.")
+    if target.exists() and not target.is_file():
+        return None
+    if target.exists() and any(_is_same_file(target, source) for source in inputs):
+        raise InputError(f"The output {path} is also an input; choose another name.")
+    return target.resolve()
+
+
+def replace_file(draft: Path, target: Path) -> None:
+    """Move a finished file into place. It reaches the disk first, or a power cut could leave an empty one."""
+    with draft.open("ab") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, draft)
+    draft.replace(target)
 
 
 @contextmanager
@@ -69,8 +98,28 @@ def staged_folder(path: Source) -> Iterator[Path]:
 
 
 @contextmanager
+def naming_full_disk(target: Path) -> Iterator[None]:
+    """A failed write names no file by itself."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise OSError(f"Cannot write {target}: {error.strerror}.") from error
+
+
+@contextmanager
 def _staging_beside(target: Path) -> Iterator[Path]:
-    # The same folder means the same file system, where a rename is atomic.
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as staging:
-        yield Path(staging)
+    with naming_full_disk(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # The same folder means the same file system, where a rename is atomic.
+        with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as staging:
+            yield Path(staging)
+
+
+def _is_same_file(target: Path, source: Source) -> bool:
+    """Standard input may be the file too, as in `-o FILE < FILE`."""
+    try:
+        return os.path.samestat(target.stat(), os.fstat(sys.stdin.fileno()) if source == STDIN else Path(source).stat())
+    except OSError:
+        return False
