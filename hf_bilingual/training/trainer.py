@@ -10,6 +10,7 @@ from huggingface_hub import metadata_load
 from transformers import Trainer, TrainingArguments
 from transformers.trainer_utils import TrainOutput
 
+from hf_bilingual.alignment.weights import cpu_has_bf16
 from hf_bilingual.errors import InputError
 from hf_bilingual.hub.cards import CARD
 
@@ -49,7 +50,7 @@ def training_arguments(output_dir: str | Path, **settings: Any) -> TrainingArgum
     cuda = torch.cuda.is_available()
     defaults: dict[str, Any] = {
         "use_cpu": not cuda,
-        "bf16": torch.cuda.is_bf16_supported() if cuda else torch.cpu._is_avx512_bf16_supported(),
+        "bf16": torch.cuda.is_bf16_supported(including_emulation=False) if cuda else cpu_has_bf16(),
         "dataloader_pin_memory": cuda,
         "ddp_broadcast_buffers": False,
         "remove_unused_columns": False,
