@@ -60,6 +60,8 @@ def build(models: Models, page: gr.Blocks) -> None:
     for listen in (asked, shown.load_input_event.then, model_chosen.success):
         aligned = listen(align, inputs, result, show_progress_on=outputs, **ON_MODEL)
         aligned.success(_draw, current, outputs, **QUICK)
+        # The last picture would pass for that of the refused pair.
+        aligned.failure(lambda: (None, "", "", ""), None, [result, *outputs], **QUICK)
     threshold.input(_draw, current, outputs, **QUICK)
 
 

@@ -1,12 +1,13 @@
 """Align an uploaded file, page through the results, and download them or go on to correct them."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import gradio as gr
 
-from hf_bilingual import Alignment, InputError, PairRow, json_line, read_pairs, to_html
+from hf_bilingual import Aligner, Alignment, InputError, PairError, PairRow, json_line, read_pairs, to_html
 
 from . import correct_tab, views
 from .guards import (
@@ -23,7 +24,7 @@ from .models import LOWEST_THRESHOLD, Models
 from .widgets import ON_MODEL, QUICK, aligner_controls, cutting_controls, download_button, encoding_control
 
 _PAIRS_A_PAGE = 10
-_PAIRS_A_STEP = 64
+_FIRST_STEP_PAIRS, _STEP_SECONDS = 16, 1.0
 
 
 class Results(NamedTuple):
@@ -63,17 +64,18 @@ def build(models: Models, tabs: gr.Tabs) -> None:
         # Yielding after each step lets Stop, or a closed page, end the work.
         with explaining():
             rows = _read(given[upload], given[upload2], given[columns], given[tokenized], given[encoding])
-            aligner, alignments = models.aligners[given[model]], list[Alignment]()
-            for first in range(0, len(rows), _PAIRS_A_STEP):
-                yield {progress: _progress(first, len(rows))}
-                alignments += aligner.align_batch(
-                    [(row.src, row.tgt) for row in rows[first : first + _PAIRS_A_STEP]],
-                    src_lang=given[src_lang] or rows[0].src_lang,
-                    tgt_lang=given[tgt_lang] or rows[0].tgt_lang,
-                    threshold=LOWEST_THRESHOLD,
-                    syllables=given[syllables],
-                )
-            done = Results(Path(given[upload]).name, alignments)
+            cutting = {
+                "src_lang": given[src_lang] or rows[0].src_lang,
+                "tgt_lang": given[tgt_lang] or rows[0].tgt_lang,
+                "syllables": given[syllables],
+            }
+            name, alignments = Path(given[upload]).name, list[Alignment]()
+            yield {progress: _progress(0, len(rows))}
+            for step in _in_steps(models.aligners[given[model]], rows, name, cutting):
+                alignments += step
+                if len(alignments) < len(rows):
+                    yield {progress: _progress(len(alignments), len(rows))}
+            done = Results(name, alignments)
             yield {results: done, progress: _progress(len(rows), len(rows)), finished: gr.Column(visible=True)} | dict(
                 zip([page, pictures], _page(done, given[threshold], 1), strict=True)
             )
@@ -120,6 +122,21 @@ def _read(path: str | None, path2: str | None, columns: str, tokenized: bool, en
         if not any(row.src or row.tgt for row in rows):
             raise InputError(f"{path} has no sentence pairs.")
     return rows
+
+
+def _in_steps(aligner: Aligner, rows: list[PairRow], name: str, cutting: dict[str, Any]) -> Iterator[list[Alignment]]:
+    """Steps grow until they take a moment: a quick model needs large batches, and a slow one must stay stoppable."""
+    first, size = 0, _FIRST_STEP_PAIRS
+    while step := rows[first : first + size]:
+        start = time.monotonic()
+        try:
+            results = aligner.align_batch([(row.src, row.tgt) for row in step], threshold=LOWEST_THRESHOLD, **cutting)
+            aligned = list(results)
+        except PairError as error:
+            raise InputError(f"{name}, line {step[error.index].line}: {error.cause}.") from error
+        first += size
+        size *= 2 if time.monotonic() - start < _STEP_SECONDS / 2 else 1
+        yield aligned
 
 
 def _progress(done: int, total: int) -> str:

@@ -48,6 +48,8 @@ def naming_uploads(*paths: str | None) -> Iterator[None]:
             message = message.replace(path, Path(path).name)
         for option in ("Encoding", "Columns"):
             message = message.replace(f"--{option.lower()}", f"the {option} option")
+        if " --" in message or "(--" in message:
+            message += " This page has no such option: run `hf-bilingual convert` on the file first."
         raise InputError(message) from error
 
 

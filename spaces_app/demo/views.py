@@ -1,16 +1,12 @@
 """Tables as HTML and CSV. Every word passes through here on its way out, and stays text."""
 
-import csv
-import io
 import math
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from hf_bilingual import Alignment
+from hf_bilingual import Alignment, table_line
 
 from .guards import MAX_GRID_WORDS
-
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def note(text: str) -> str:
@@ -58,13 +54,8 @@ def heat_map(rows: Sequence[str], columns: Sequence[str], scores: Iterable[Itera
 
 
 def to_csv(rows: Iterable[Sequence[object]]) -> str:
-    """With a BOM, by which Excel knows UTF-8, and an apostrophe before whatever it would run as a formula."""
-    output = io.StringIO()
-    for row in rows:
-        csv.writer(output).writerow(
-            f"'{cell}" if str(cell).lstrip().startswith(_FORMULA_STARTS) else cell for cell in row
-        )
-    return f"\ufeff{output.getvalue()}"
+    """With a BOM, by which Excel knows UTF-8."""
+    return "\ufeff" + "".join(table_line(row, ",") for row in rows)
 
 
 def _shaded(shade: float, text: str, title: str) -> str:

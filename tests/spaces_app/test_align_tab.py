@@ -52,6 +52,7 @@ def test_markup_stays_text_and_limits_are_sentences(visitor):
 
     visitor.align("あ" * 2001, "a")
     visitor.expect_error("The source sentence has 2,001 characters, and the limit here is 2,000.")
+    expect(page.locator("#word-pairs")).to_have_text("")
     visitor.align("あ", " ")
     visitor.expect_error("The target sentence needs some text.")
 

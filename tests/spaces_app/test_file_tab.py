@@ -23,7 +23,7 @@ def test_a_file_is_aligned_paged_downloaded_and_handed_to_the_editor(visitor, tm
     assert pharaoh[70] == ""
     _, *links = csv.reader(io.StringIO(visitor.download("Download word pairs (CSV)")))
     assert len(links) == sum(len(row["links"]) for row in rows)
-    assert "'=" in {cell[:2] for link in links for cell in link}
+    assert " =" in {cell[:2] for link in links for cell in link}
     assert not any(cell.startswith(("=", "+")) for link in links for cell in link)
 
     visitor.press("Correct these")
@@ -39,7 +39,7 @@ def test_a_refusal_names_the_file_and_not_the_servers_folders(visitor, tmp_path)
     visitor.expect_error("old.csv, line 2: the file is not utf-8 text; name its encoding with the Encoding option")
     expect(page.locator(".toast-body")).not_to_contain_text("uploads")
     page.get_by_text("File options").click()
-    page.get_by_label("Encoding").click()
+    page.locator("input[aria-label=Encoding]:visible").click()
     page.get_by_role("option", name="Shift-JIS").click()
     visitor.press("Align the file")
     expect(page.locator("#file-pictures")).to_contain_text("読む")
