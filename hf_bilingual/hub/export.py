@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 from collections.abc import Iterable
 from importlib import metadata, resources
 from pathlib import Path
@@ -20,6 +21,7 @@ SPACE = "space"
 DISTRIBUTION = "hf-bilingual"
 
 _METRIC_APP = "metric_app.py"
+_METRIC_PAGE_MODULES = ("app", "serving", "datasets", "evaluate", "fastapi", "gradio", "numpy")
 _DATASET_DOCUMENTS = (CARD, "GUIDELINE.md", "LICENSE", "LICENSE.md", "LICENSE.txt")
 
 
@@ -79,7 +81,7 @@ def _export_dataset(source: Path, folder: Path) -> None:
 def _export_metric(name: str, folder: Path, repo_name: str) -> None:
     script = Path(metric_path(name))
     imported = re.findall(r"^from \.(\w+) import", script.read_text("utf-8"), re.MULTILINE)
-    if repo_name in (*imported, "app", "serving", "evaluate", "datasets", "gradio", "numpy") or "." in repo_name:
+    if repo_name in {*imported, *_METRIC_PAGE_MODULES, *sys.stdlib_module_names} or "." in repo_name:
         raise InputError(f"A metric's repository cannot be called {repo_name!r}: its module takes the same name.")
     _copy(script.parent, [script.with_stem(module) for module in imported], folder)
     # `evaluate` looks for a file named after the repository.

@@ -122,6 +122,12 @@ def test_what_would_not_load_is_not_published(tmp_path):
     assert not (tmp_path / "dry").exists()
 
 
+@pytest.mark.parametrize("name", ["links", "serving", "statistics", "aer.v2"])
+def test_a_metric_cannot_take_a_name_that_would_break_its_page(tmp_path, name):
+    with pytest.raises(BilingualError, match="cannot be called"):
+        publish("word_alignment", name, dry_run=tmp_path)
+
+
 def test_the_space_carries_its_own_package_and_data(tmp_path):
     publish("space", "name", dry_run=tmp_path)
     requirements = (tmp_path / "requirements.txt").read_text().splitlines()
