@@ -102,7 +102,12 @@ class WordTable:
     def load(cls, folder: Path) -> "WordTable":
         config = read_config(folder)
         try:
-            return cls(config, load_file(folder / WEIGHTS))
+            table = cls(config, load_file(folder / WEIGHTS))
+            if not all(np.isfinite(tensor).all() for tensor in table.tensors.values()):
+                raise ValueError("a weight is not a finite number")
+            if config.get("scale") and np.array(config["scale"], float).shape[1:] != (2,):
+                raise ValueError("scale is not a list of [cosine, score]")
+            return table
         except (OSError, SafetensorError, zlib.error, KeyError, TypeError, ValueError) as error:
             raise ModelError(
                 f"{folder / WEIGHTS} is missing, damaged or not the file that config.json describes "

@@ -21,11 +21,13 @@ NULL_POSITION = 0
 class SpanCollator:
     """Builds inputs in the layout of the backbone's tokenizer. Called on a list of them, it pads them to a batch."""
 
-    def __init__(self, tokenizer_file: Path, max_subwords: int, pad_id: int) -> None:
+    def __init__(self, tokenizer_file: Path, max_subwords: int, pad_id: int, vocabulary: int) -> None:
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         except Exception as error:  # The library raises plain exceptions.
             raise ModelError(f"{tokenizer_file} is damaged ({error}).") from error
+        if self._tokenizer.get_vocab_size() > vocabulary:
+            raise ModelError(f"{tokenizer_file} is that of another model: it has more subwords than the encoder.")
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # A `[SEP]` in the text stays text.

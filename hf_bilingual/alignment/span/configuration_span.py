@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from huggingface_hub.dataclasses import strict
 from transformers import PreTrainedConfig
 
 from hf_bilingual.model_folder import FORMAT_VERSION
@@ -10,6 +11,7 @@ MBERT = "google-bert/bert-base-multilingual-cased"
 MBERT_REVISION = "3f076fdb1ab68d5b2880cb87a0886f315b8146f8"
 
 
+@strict
 class SpanConfig(PreTrainedConfig):
     """
     Args:

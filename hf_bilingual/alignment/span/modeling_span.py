@@ -115,7 +115,7 @@ class SpanModel(PreTrainedModel):
         longest = backbone.max_position_embeddings - (0 if backbone.model_type == "bert" else backbone.pad_token_id + 1)
         if not MIN_SUBWORDS <= self.config.max_subwords <= longest:
             raise InputError(f"The length of an input must be from {MIN_SUBWORDS} to {longest} for this backbone.")
-        self.collator = SpanCollator(file, self.config.max_subwords, backbone.pad_token_id)
+        self.collator = SpanCollator(file, self.config.max_subwords, backbone.pad_token_id, backbone.vocab_size)
 
 
 def _own_tokenizer(name: str | os.PathLike[str], options: dict[str, Any]) -> Path:
