@@ -9,6 +9,11 @@ from .guards import explained
 from .models import Models
 
 LANGUAGE_NAMES = {"en": "English", "vi": "Vietnamese", "ja": "Japanese"}
+_MODEL_NOTES = {
+    "accurate": "accurate reads most languages",
+    "fast": "fast reads only Japanese, Vietnamese and English",
+    "span": "span is the paper's model, and slow",
+}
 
 # Settings of an event: with the page's own plumbing out of the API, and quick work never waiting behind a model.
 _EVENT = {"api_visibility": "private", "trigger_mode": "always_last"}
@@ -19,7 +24,8 @@ ON_MODEL: dict[str, Any] = _EVENT | {"concurrency_limit": 4, "show_progress": "m
 def aligner_controls(models: Models) -> tuple[gr.Radio, gr.Slider, Any]:
     """A choice of model, a threshold, and the event that follows once a new choice has set its own threshold."""
     aligners = models.aligners
-    model = gr.Radio(aligners.names, value=aligners.default, label="Model")
+    notes = "; ".join(_MODEL_NOTES[name] for name in aligners.names if name in _MODEL_NOTES)
+    model = gr.Radio(aligners.names, value=aligners.default, label="Model", info=notes)
     # From 0, because typing 0.5 passes through it.
     threshold = gr.Slider(0, 1, aligners[aligners.default].threshold, step=0.01, label="Threshold", buttons=[])
     chosen = model.change(explained(lambda name: aligners[name].threshold), model, threshold, **ON_MODEL)
