@@ -30,7 +30,7 @@ def add_pair_options(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default="-",
         metavar="FILE",
-        help="`src ||| tgt` lines, TSV, CSV, .xlsx, Parquet or JSON Lines, plain or compressed (default: standard input)",
+        help="`src ||| tgt` lines, TSV, CSV, .xlsx, Parquet or JSON Lines, also compressed (default: standard input)",
     )
     parser.add_argument("file2", nargs="?", metavar="FILE2", help="the translation of FILE, line by line")
     parser.add_argument(

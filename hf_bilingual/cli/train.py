@@ -32,6 +32,8 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
+    from accelerate import PartialState
+
     from hf_bilingual.alignment.aligner import SCORERS
     from hf_bilingual.data import alignment_splits
     from hf_bilingual.model_folder import find_model, read_config
@@ -57,4 +59,4 @@ def run(args: argparse.Namespace) -> None:
         from hf_bilingual.training.grid import train_grid
 
         train_grid(splits["train"], args.output, **options)
-    print(f"Saved the model in {args.output}")
+    PartialState().print(f"Saved the model in {args.output}")  # Once, under `accelerate launch` too.

@@ -1,6 +1,8 @@
 """The Trainer set-up that every model shares."""
 
 import ctypes
+import math
+import os
 import platform
 from pathlib import Path
 from typing import Any
@@ -34,6 +36,8 @@ class BilingualTrainer(Trainer):
         """Train; with `resume`, go on from the last checkpoint, which must be of the same `run` (data and settings)."""
         folder = Path(str(self.args.output_dir))
         checkpoint, run_file = last_checkpoint(folder), folder / "run.txt"
+        if run and self.args.world_size > 1:  # It decides which batches make a step.
+            run += f" in {self.args.world_size} processes"
         if checkpoint and not resume:
             raise InputError(f"{checkpoint} is from an earlier run: resume it (--resume), or choose another output.")
         if run and checkpoint and run_file.exists() and run_file.read_text() != run:
@@ -58,6 +62,11 @@ def training_arguments(output_dir: str | Path, **settings: Any) -> TrainingArgum
         "save_total_limit": 2,
     }
     return TrainingArguments(str(output_dir), **defaults | settings)
+
+
+def steps_for(batches: int) -> int:
+    """Under `accelerate launch`, a step takes a batch in each process."""
+    return math.ceil(batches / int(os.environ.get("WORLD_SIZE", 1)))
 
 
 def inherited_license(start: Path | None) -> str | None:

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import termios
 import time
-from contextlib import suppress
 
 import pytest
 
@@ -122,9 +121,6 @@ def test_progress_shows_on_a_terminal_only(run_cli, tmp_path):
     assert run_cli("align", pairs, *MODEL, "-o", tmp_path / "out") == (0, "", "")
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
+    os.set_blocking(screen, False)
     subprocess.run([*COMMAND, pairs, "-o", tmp_path / "out"], stderr=terminal, check=True)
-    os.close(terminal)
-    shown = b""
-    with suppress(OSError), open(screen, "rb", buffering=0) as file:
-        shown = file.read(65536)
-    assert b"12/12" in shown
+    assert b"12/12" in os.read(screen, 65536)
