@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -14,7 +15,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.lines import COMPRESSIONS, STDIN, Source
+from hf_bilingual.files.binary_tables import BINARY_SUFFIXES
+from hf_bilingual.files.lines import COMPRESSIONS, STDIN, Source, content_suffix
 
 # No name or time inside a .gz, so that equal runs give equal bytes; and the level of the gzip command.
 _COMPRESSORS = COMPRESSIONS | {".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0)}
@@ -67,6 +69,8 @@ def file_to_replace(path: Source, inputs: Iterable[Source] = ()) -> Path | None:
     target = Path(path)
     if target.is_dir():
         raise InputError(f"The output {path} is a folder; name a file.")
+    if content_suffix(path) in (*BINARY_SUFFIXES, ".xls"):
+        raise InputError(f"The output is text, which {path} cannot hold; name a .jsonl, .tsv or .txt file.")
     if target.exists() and not target.is_file():
         return None
     if target.exists() and any(_is_same_file(target, source) for source in inputs):
@@ -102,10 +106,13 @@ def naming_full_disk(target: Path) -> Iterator[None]:
     """A failed write names no file by itself."""
     try:
         yield
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    except Exception as error:
+        # safetensors, tokenizers and torch have errors of their own for it.
+        told = re.search(r"os error ([0-9]+)|unexpected pos|file write failed", str(error))
+        code = int(told[1] or errno.ENOSPC) if told else getattr(error, "errno", 0)
+        if code not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        raise OSError(f"Cannot write {target}: {error.strerror}.") from error
+        raise OSError(f"Cannot write {target}: {os.strerror(code)}.") from error
 
 
 @contextmanager

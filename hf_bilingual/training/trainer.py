@@ -14,6 +14,7 @@ from transformers.trainer_utils import TrainOutput
 
 from hf_bilingual.alignment.weights import cpu_has_bf16
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.output import naming_full_disk
 from hf_bilingual.hub.cards import CARD
 
 
@@ -42,11 +43,17 @@ class BilingualTrainer(Trainer):
             raise InputError(f"{checkpoint} is from an earlier run: resume it (--resume), or choose another output.")
         if run and checkpoint and run_file.exists() and run_file.read_text() != run:
             raise InputError(f"{checkpoint} is from a run with other data or settings; choose another output.")
-        if run and not checkpoint and self.is_world_process_zero():
-            folder.mkdir(parents=True, exist_ok=True)
-            run_file.write_text(run)
         _keep_freed_memory()
-        return self.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+        with naming_full_disk(folder):
+            if run and not checkpoint and self.is_world_process_zero():
+                folder.mkdir(parents=True, exist_ok=True)
+                run_file.write_text(run)
+            try:
+                return self.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+            finally:  # An error's message would otherwise land on the progress bar's line.
+                for callback in self.callback_handler.callbacks:
+                    if (bar := getattr(callback, "training_bar", None)) is not None:
+                        bar.close()
 
 
 def training_arguments(output_dir: str | Path, **settings: Any) -> TrainingArguments:
