@@ -1,86 +1,117 @@
-"""Our aligner beside SimAlign (mBERT, itermax): one process, the same threads, the same pairs of words."""
+"""Our aligners beside SimAlign, awesome-align and eflomal: one run, the same threads, the same pairs of words."""
 
 import argparse
+import json
 import resource
-import sys
 import time
-from collections.abc import Callable
-from functools import partial
 from itertools import islice
 from pathlib import Path
+from statistics import median_low
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from alignment_sets import Links, Row, load, predict, score, table_row
+from alignment_sets import Row, load, score, table_row
+from measuring import cpu_name, in_own_process, megabytes
+from speed_systems import PEERS, open_system
 
-from hf_bilingual import Aligner
-from hf_bilingual.alignment.pairs import read_pairs
-from hf_bilingual.text import normalize, segment
+from hf_bilingual import read_pairs
+from hf_bilingual.text import segment
 
-System = Callable[[list[Row]], list[Links]]
 WARM_UP = [{"src": ["本", "を", "読む"], "tgt": ["đọc", "sách"]}]
+RAW_WARM_UP = [{"src": "本を読む。", "tgt": "Tôi đọc sách."}]
+RAW = ", raw text"
+# eflomal needs a large file to learn from, and is faster for each pair there. The BERT-sized systems would take long.
+LARGE_FILE = "talpco-ja-vi in a large file"
+ON_THE_LARGE_FILE = ("fast", "eflomal")
+# A quick measurement is noisy, so it is repeated, each time in a new process.
+MOST_RUNS, ENOUGH_SECONDS = 3, 5
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--model", default="accurate")
+    parser.add_argument("--systems", nargs="+", default=["fast", "accurate", *PEERS], help="peers, and models of ours")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--news-pairs", type=int, default=1000)
+    parser.add_argument("--pairs", type=int, help="only this many of each set, for a trial")
+    parser.add_argument("--results", type=Path, help="a JSON file for draw_speed_chart.py")
     args = parser.parse_args()
 
-    news = list(islice(read_pairs(args.data / "parallel" / "ntrex-ja-vi-en.tsv.gz"), args.news_pairs))
-    raw = [{"src": pair.src, "tgt": pair.tgt} for pair in news]
+    # The rows stay out of this process, whose size would count in the peak memory of those that it starts.
+    with TemporaryDirectory() as folder:
+        results = [
+            {"system": system, "set": name} | _measure(system, args.threads, Path(folder, name))
+            for name in in_own_process(_write_sets, args.data, args.pairs, Path(folder))
+            for system in args.systems
+            if not (name.endswith(RAW) and system in PEERS) and (name != LARGE_FILE or system in ON_THE_LARGE_FILE)
+        ]
+    report = {"cpu": cpu_name(), "threads": args.threads, "results": results}
+    if args.results:
+        args.results.write_text(json.dumps(report, indent=1) + "\n")
+    _print(report)
+
+
+def _write_sets(data: Path, limit: int | None, folder: Path) -> list[str]:
+    def raw(name: str, pairs: int | None) -> list[Row]:
+        rows = islice(read_pairs(data / "parallel" / f"{name}.tsv.gz", columns=["ja", "vi"]), pairs)
+        return [{"src": row.src, "tgt": row.tgt} for row in rows]
+
+    def cut(rows: list[Row]) -> list[Row]:
+        langs = {"src": "ja", "tgt": "vi"}
+        return [{side: [word.text for word in segment(row[side], langs[side])] for side in langs} for row in rows]
+
+    news, talpco = raw("ntrex-ja-vi-en", limit or 1000), load(data, "talpco-ja-vi", "test")[:limit]
     sets = {
-        "ntrex-ja-vi": [{"src": _words(pair.src, "ja"), "tgt": _words(pair.tgt, "vi")} for pair in news],
-        "talpco-ja-vi": load(args.data, "talpco-ja-vi", "test"),
-        "kftt-ja-en": load(args.data, "kftt-ja-en", "test"),
+        "ntrex-ja-vi": cut(news),
+        "ntrex-ja-vi" + RAW: news,
+        "talpco-ja-vi": talpco,
+        "talpco-ja-vi" + RAW: [{"src": row["src_text"], "tgt": row["tgt_text"]} for row in talpco],
+        LARGE_FILE: talpco + cut(raw("alt-ja-vi", limit) + raw("ted-ja-vi", limit)),
+        "kftt-ja-en": load(data, "kftt-ja-en", "test")[:limit],
     }
-    # Ours runs first, because a process has one peak of memory and SimAlign's is the higher.
-    aligner = Aligner.from_pretrained(args.model, device="cpu", threads=args.threads)
-    ours = {name: _measure(partial(predict, aligner), name, rows) for name, rows in sets.items()}
-    raw_rate, _ = _measure(partial(predict, aligner), "raw", raw)
-    our_memory = _peak_megabytes()
-    del aligner
-    simalign = _simalign(args.threads)
-    theirs = {name: _measure(simalign, name, rows) for name, rows in sets.items()}
-
-    table_row("Set", "Pairs", "Our AER", "SimAlign's AER", "Our pairs/s", "SimAlign's pairs/s", "Ratio")
     for name, rows in sets.items():
-        (rate, aer), (their_rate, their_aer) = ours[name], theirs[name]
-        table_row(name, len(rows), aer, their_aer, f"{rate:.0f}", f"{their_rate:.1f}", f"{rate / their_rate:.1f}")
-    print(f"From raw text (ntrex-ja-vi): {raw_rate:.0f} pairs/s")
-    print(f"Peak memory: {our_memory:,.0f} MB after ours, {_peak_megabytes():,.0f} MB after SimAlign")
+        (folder / name).write_text(json.dumps(rows))
+    return list(sets)
 
 
-def _measure(system: System, name: str, rows: list[Row]) -> tuple[float, str]:
-    """Pairs a second, and the AER if the set has links."""
-    system(WARM_UP)
+def _measure(system: str, threads: int, file: Path) -> dict[str, float]:
+    runs: list[dict[str, float]] = []
+    while len(runs) < MOST_RUNS and sum(run["pairs"] / run["rate"] for run in runs) < ENOUGH_SECONDS:
+        runs.append(in_own_process(_run, system, threads, file))
+    return {key: median_low(run[key] for run in runs) for key in runs[0]}
+
+
+def _run(system: str, threads: int, file: Path) -> dict[str, float]:
+    """Pairs a second, peak memory, and the AER of the rows that have links. Loading the model is not timed."""
+    name, rows = file.name, json.loads(file.read_text())
+    align = open_system(system, threads)
+    align(RAW_WARM_UP if name.endswith(RAW) else WARM_UP)
     start = time.perf_counter()
-    predictions = system(rows)
-    rate = len(rows) / (time.perf_counter() - start)
-    return rate, f"{100 * score(name, rows, predictions)['aer']:.1f}" if "sure" in rows[0] else ""
+    predictions = align(rows)
+    result = {"pairs": len(rows), "rate": len(rows) / (time.perf_counter() - start)}
+    result["memory"] = max(
+        megabytes(resource.getrusage(who)) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    )
+    if labelled := [row for row in rows if "sure" in row]:
+        result["aer"] = 100 * score(name, labelled, predictions[: len(labelled)])["aer"]
+    return result
 
 
-def _simalign(threads: int) -> System:
-    import torch
-    from simalign import SentenceAligner
-
-    torch.set_num_threads(threads)
-    peer = SentenceAligner(model="google-bert/bert-base-multilingual-cased", matching_methods="i")
-
-    def align(row: Row) -> Links:
-        # It gets our normalised spelling too: its vocabulary has no `thư_viện`.
-        return peer.get_word_aligns(*([normalize(word) for word in row[side]] for side in ("src", "tgt")))["itermax"]
-
-    return lambda rows: list(map(align, rows))
-
-
-def _words(text: Any, lang: str) -> list[str]:
-    return [word.text for word in segment(text, lang)]
-
-
-def _peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+def _print(report: dict[str, Any]) -> None:
+    simalign = {result["set"]: result["rate"] for result in report["results"] if result["system"] == "SimAlign"}
+    print(f"{report['cpu']}, {report['threads']} threads\n")
+    table_row("Set", "Pairs", "System", "AER", "Pairs/s", "Times SimAlign", "Peak memory, MB")
+    table_row(*["---"] * 7)
+    for result in report["results"]:
+        rate, baseline = result["rate"], simalign.get(result["set"].removesuffix(RAW))
+        table_row(
+            result["set"],
+            f"{result['pairs']:,}",
+            result["system"],
+            f"{result['aer']:.1f}" if "aer" in result else "",
+            f"{rate:,.{0 if rate >= 100 else 1}f}",
+            f"{rate / baseline:.1f}" if baseline else "",
+            f"{result['memory']:,.0f}",
+        )
 
 
 if __name__ == "__main__":
