@@ -14,6 +14,7 @@ from hf_bilingual.alignment.result import Alignment
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import ensure_card
+from hf_bilingual.model_folder import check_model_output
 from hf_bilingual.similarity.table import MODEL_TYPE
 
 _PAIRS_AT_ONCE = 4096
@@ -54,6 +55,7 @@ class PairPipeline(Pipeline):
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
         """The model and its card. The inherited method would add code, and so demand `trust_remote_code`."""
+        check_model_output(save_directory, self.model.config.model_type)
         with staged_folder(save_directory) as draft:
             self.model.save_pretrained(draft, **kwargs)
             ensure_card(draft, origin=self.model.name_or_path)

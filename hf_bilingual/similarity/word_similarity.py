@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.files.output import staged_folder
-from hf_bilingual.model_folder import bundled_names, find_model
+from hf_bilingual.model_folder import bundled_names, check_model_output, find_model
 from hf_bilingual.similarity.keys import as_token, word_key
 from hf_bilingual.similarity.on_demand import OnDemandVectors
 from hf_bilingual.similarity.table import MODEL_TYPE, Vectors, WordTable
@@ -158,7 +158,9 @@ class WordSimilarity:
         return keyed
 
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
-        with staged_folder(Path(folder).expanduser()) as draft:
+        folder = Path(folder).expanduser()
+        check_model_output(folder, MODEL_TYPE)
+        with staged_folder(folder) as draft:
             self.table.save(draft)
             if self.card is not None:
                 (draft / "README.md").write_text(self.card, "utf-8")

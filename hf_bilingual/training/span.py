@@ -22,10 +22,10 @@ from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
-from hf_bilingual.model_folder import find_model, read_config
+from hf_bilingual.model_folder import check_model_output, find_model, read_config
 from hf_bilingual.training.rows import Row, usable_rows
 from hf_bilingual.training.span_recipe import SpanRecipe, span_recipe
-from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, training_arguments
+from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, steps_for, training_arguments
 
 SUMMARY = (
     "A word aligner that asks a multilingual encoder, for each word, which span of the other sentence translates it "
@@ -82,6 +82,7 @@ def train_span(
     `settings` override those of the preset: `loss`, `lora_rank`, `max_subwords`, `direction` and the others of
     `SpanRecipe`. Possible links count as no link, as in the paper. The validation rows are scored once, at the end.
     """
+    check_model_output(output_dir, SpanConfig.model_type)
     rows = _usable(train_rows, "training")
     validation = [] if validation_rows is None else _usable(validation_rows, "validation")
     settings |= {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
@@ -161,7 +162,7 @@ def _trainer(
     seed: int,
     max_steps: int | None,
 ) -> BilingualTrainer:
-    steps = math.ceil(recipe.epochs * math.ceil(len(questions) / recipe.batch_size))
+    steps = math.ceil(recipe.epochs * steps_for(math.ceil(len(questions) / recipe.batch_size)))
     scheduled: dict[str, Any] = {"warmup_steps": 0.03, "train_sampling_strategy": "group_by_length"}
     plain: dict[str, Any] = {"lr_scheduler_type": "constant", "max_grad_norm": 0.0}
     arguments = training_arguments(

@@ -12,7 +12,8 @@ from hf_bilingual.errors import InputError
 from hf_bilingual.files.lines import Source
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import write_model_card
-from hf_bilingual.similarity.table import Vectors, WordTable, unit_rows
+from hf_bilingual.model_folder import check_model_output
+from hf_bilingual.similarity.table import MODEL_TYPE, Vectors, WordTable, unit_rows
 from hf_bilingual.similarity.word_similarity import WordSimilarity, two_languages
 from hf_bilingual.training.similarity import inputs
 from hf_bilingual.training.similarity.linear import least_squares_map, orthogonal_map
@@ -56,6 +57,7 @@ def train_similarity(
         raise InputError(f"Name two different languages, not {source} twice.")
     parallel = [parallel] if isinstance(parallel, str | os.PathLike) else parallel
     exclude = [exclude] if isinstance(exclude, str | os.PathLike) else list(exclude)
+    check_model_output(output_dir, MODEL_TYPE)
     with staged_folder(output_dir) as draft:
         if method in MAPPING_METHODS:
             _refuse_unused(method, MappingSettings, settings, parallel=parallel, text=text)
