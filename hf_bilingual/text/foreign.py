@@ -1,10 +1,10 @@
 """Tell text that is clearly in none of Japanese, Vietnamese and English. In doubt, it is not foreign."""
 
 import re
-import unicodedata
 
 import regex
 
+from hf_bilingual.text.normalization import normalize
 from hf_bilingual.text.vietnamese import is_syllable
 
 
@@ -69,9 +69,12 @@ _ROMAJI_ACCENTS = str.maketrans("āīūēōâîûêô", "aiueoaiueo")
 
 def is_foreign(text: str) -> bool:
     """Whether a sentence is clearly in another language. A foreign name or quotation inside it does not count."""
-    if _KANA_OR_VIETNAMESE.search(text) or not _ENGLISH_WORDS.isdisjoint(text.lower().split()):
+    if _KANA_OR_VIETNAMESE.search(text):
         return False
-    text = _ADDRESS.sub(" ", unicodedata.normalize("NFKC", text))
+    text = text if text.isascii() else normalize(text)
+    if not _ENGLISH_WORDS.isdisjoint(text.lower().split()):
+        return False
+    text = _ADDRESS.sub(" ", text)
     if not text.isascii():
         # A word with a capital may be a name, which says little about the language around it.
         latin = sum(len(word) if word.islower() else 1 for word in _LATIN.findall(text))

@@ -8,11 +8,16 @@ import regex
 
 Span = tuple[int, int]
 
-_LOOK_ALIKES = str.maketrans("Ðð‘’‚‛“”„‟‐‒–—―−", "Đđ''''\"\"\"\"------")
+_LOOK_ALIKES = str.maketrans("Ðð‘’‚‛ʼ“”„‟‐‒–—―−〜", "Đđ'''''\"\"\"\"------~")
+# Text copied from a PDF has radicals for some kanji, and NFKC knows only part of them.
+_LOOK_ALIKES |= str.maketrans("⺠⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲", "民西長青食骨鬼麦黄斉歯竜亀")
+# NFKC would keep the selectors of a glyph's variant, and put a space before an accent that was typed by itself.
+_BEFORE_NFKC = {"´": "'", "゛": "\u3099", "゜": "\u309a"}
+_NOT_FOR_NFKC = re.compile("[´\ufe00-\ufe0f\U000e0100-\U000e01ef]|[゛゜](?<=[ぁ-ゖァ-ヺ].)")
 # The joiner stays inside an emoji, which it holds together.
 _INVISIBLE = regex.compile(r"(?!(?<=[\p{So}\p{Sk}\ufe0f])\u200d\p{So})\p{Cf}")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}]")
-_GRAPHEME = regex.compile(r"\X")
+_GRAPHEME = regex.compile(r"\X(?:\p{Cf}?[\p{M}゛゜])*+")
 _TONE_ON_FIRST_VOWEL = {
     unicodedata.normalize("NFC", vowels + tone): unicodedata.normalize("NFC", vowels[0] + tone + vowels[1])
     for vowels in ("oa", "Oa", "OA", "oe", "Oe", "OE", "uy", "Uy", "UY")
@@ -39,6 +44,7 @@ def fold_with_origins(text: str) -> tuple[str, Sequence[Span] | None]:
 def _fold(text: str) -> str:
     if not text.isprintable():
         text = _CONTROL.sub(" ", _INVISIBLE.sub("", text))
+    text = _NOT_FOR_NFKC.sub(lambda match: _BEFORE_NFKC.get(match.group(), ""), text)
     return unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
 
 

@@ -36,6 +36,7 @@ _TOKEN = regex.compile(
 _UNJOINED = re.compile("[^_]+")
 _MODEL = "underthesea/pipeline/word_tokenize/models/ws_crf_vlsp2013_20230727"
 _TAGGER_LOCK = Lock()
+_TOKENS_AT_ONCE = 10_000  # Their features take 8 kB each.
 
 
 @lru_cache(maxsize=1 << 16)
@@ -71,7 +72,8 @@ def _can_join(token: str) -> bool:
 def _tags(tokens: list[str]) -> list[str]:
     with _TAGGER_LOCK:
         featurizer, tagger = _tagger()
-        return tagger.tag(featurizer.process([[[token] for token in tokens]])[0]) if tokens else []
+        pieces = (tokens[start : start + _TOKENS_AT_ONCE] for start in range(0, len(tokens), _TOKENS_AT_ONCE))
+        return [tag for piece in pieces for tag in tagger.tag(featurizer.process([[[token] for token in piece]])[0])]
 
 
 @cache

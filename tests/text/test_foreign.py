@@ -49,6 +49,7 @@ def test_other_languages_are_foreign(text):
         "José Ortega y Gasset de la Cruz",
         "A café au lait, s'il vous plaît, was all he said of it to me",
         "She read À la recherche du temps perdu et les autres",
+        "Some peo\u00adple do ma\u00adke a de\u00adci\u00adsion to le\u00adave lei\u00adsur\u00ade",
         "LOS ANGELES DODGERS WIN IN LAS VEGAS",
     ],
 )

@@ -12,6 +12,7 @@ AWKWARD = [
     *"私は図書館で本を読みます。ｶﾞｷﾞ１２３㍿½…“”¶_?!",
     *("Tôi đọc ", "thư_viện", "hoà ", "Ðà", "e\u0302\u0301", "\u200b", "\u00a0", "\u3000", "\0", "\n", "\u2028", " "),
     *("👨‍👩‍👧", "[SEP]", "|||", "https://a.b/c_d?e=1", "don't", "한국어", "\u0301", "\ud800", "¨", "x" * 320),
+    *("゛", "´", "\ufe0f", "\u200d", "\u00ad"),
 ]
 
 
@@ -48,10 +49,13 @@ def test_other_languages_follow_unicode_boundaries():
         ("Hòa bình ở Đà Nẵng", unicodedata.normalize("NFD", "Hoà bình ở Ðà Nẵng")),
         ('Tôi "đọc" sách', "Tôi\u00a0“đọc” sá\u200bch"),
         ("ガラスを10枚買う", "ｶﾞﾗｽを１０枚買う"),
+        ("葛飾の西でパンを1~2個", "葛\U000e0100飾の⻄て゛ハ\u200b\u309aンを1〜2個"),
+        ("I don't ❤ John's cooperation", "I don´t ❤\ufe0f Johnʼs co\u00adoperation"),
     ],
 )
 def test_equivalent_spellings_give_the_same_words(plain, other):
     assert list(map(normalize, texts(other))) == texts(plain)
+    assert normalize(other) == plain
 
 
 def test_tones_move_only_where_both_places_are_in_use():
@@ -68,6 +72,13 @@ def test_offsets_slice_the_text_and_cover_all_that_is_visible(lang):
         assert all(first.end <= second.start for first, second in pairwise(words))
         covered = {place for word in words for place in range(word.start, word.end)}
         assert all(place in covered or not normalize(character) for place, character in enumerate(text)), repr(text)
+
+
+def test_normalizing_twice_changes_nothing():
+    draw = random.Random(1)
+    for _ in range(3000):
+        once = normalize("".join(draw.choices(AWKWARD, k=draw.randint(0, 6))))
+        assert normalize(once) == once
 
 
 def test_threads_get_their_own_words():
