@@ -1,6 +1,7 @@
 """One set of links from those of two directions (Koehn et al., 2003), by the methods and names of `atools`."""
 
 from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
 
 from hf_bilingual.alignment.result import Link
 from hf_bilingual.errors import InputError
@@ -32,20 +33,24 @@ def symmetrize(
     kept = first & second
     linked_src, linked_tgt = {i for i, _ in kept}, {j for _, j in kept}
 
-    def add(candidates: set[Link], unlinked_words: int, touching: bool) -> bool:
-        before = len(kept)
-        for i, j in sorted(candidates - kept):
-            if (i not in linked_src) + (j not in linked_tgt) >= unlinked_words and (
-                not touching or any((i + down, j + right) in kept for down, right in _NEIGHBOURS)
-            ):
-                kept.add((i, j))
-                linked_src.add(i)
-                linked_tgt.add(j)
-        return len(kept) > before
+    def keep(link: Link, unlinked_words: int) -> bool:
+        if (link[0] not in linked_src) + (link[1] not in linked_tgt) < unlinked_words:
+            return False
+        kept.add(link)
+        linked_src.add(link[0])
+        linked_tgt.add(link[1])
+        return True
 
-    while add(first ^ second, unlinked_words=1, touching=True):
-        pass
+    # atools sweeps all links in reading order until none is added. Only a new link's neighbours need another look.
+    candidates = first ^ second
+    queue = [(0, link) for link in sorted(candidates)]
+    while queue:
+        sweep, link = heappop(queue)
+        near = [(link[0] + down, link[1] + right) for down, right in _NEIGHBOURS]
+        if not kept.isdisjoint(near) and keep(link, unlinked_words=1):
+            for neighbour in candidates.intersection(near):
+                heappush(queue, (sweep + (neighbour < link), neighbour))
     if method != "grow-diag":
-        for direction in (first, second):
-            add(direction, unlinked_words=2 if method.endswith("-and") else 1, touching=False)
+        for link in [*sorted(first - kept), *sorted(second - kept)]:
+            keep(link, unlinked_words=2 if method.endswith("-and") else 1)
     return sorted(kept)

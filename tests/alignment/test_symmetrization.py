@@ -45,6 +45,20 @@ def test_laws(seed):
         assert all(symmetrize(forward, forward, method) == sorted(forward) for method in METHODS)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_growing_is_that_of_whole_sweeps_in_reading_order(seed):
+    random = Random(seed)
+    for _ in range(200):
+        forward, reverse = ({(random.randrange(8), random.randrange(8)) for _ in range(20)} for _ in range(2))
+        kept = forward & reverse
+        for _ in range(16):
+            for i, j in sorted(forward ^ reverse):
+                is_free = all(i != row for row, _ in kept) or all(j != column for _, column in kept)
+                if is_free and any(abs(i - row) <= 1 and abs(j - column) <= 1 for row, column in kept):
+                    kept.add((i, j))
+        assert symmetrize(forward, reverse, "grow-diag") == sorted(kept)
+
+
 def test_an_unknown_method_is_refused():
     with pytest.raises(InputError, match="grow-diag-final-and"):
         symmetrize([], [], "average")
