@@ -80,6 +80,10 @@ def _write_dataset(args: argparse.Namespace, links: bool, options: dict[str, Any
 
     if not args.output:
         raise InputError("A dataset is a folder: name it with -o.")
+    output = Path(args.output).resolve()
+    for path in (Path(source).resolve() for source in args.sources if Path(source).exists()):
+        if path == output or (path.suffix == ".parquet" and path.parent.parent == output):
+            raise InputError(f"The output {args.output} is also an input; choose another name.")
     source = args.sources[0] if args.split and len(args.sources) == 1 else by_split(args.sources)
     load = load_alignments if links else load_rated_pairs
     loaded = load(source, split=args.split, **options)

@@ -36,6 +36,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
+    from hf_bilingual.data.sources import pick_split
     from hf_bilingual.evaluation import evaluate_alignments, evaluate_similarity, to_text
     from hf_bilingual.files.output import text_output
 
@@ -50,7 +51,8 @@ def run(args: argparse.Namespace) -> None:
     }
     if not options["models"]:
         refuse_options(args, [*_ALIGNER_OPTIONS, "download_encoder"], "a --model")
-    with text_output(args.output, inputs=[args.reference, *args.predictions, *(args.text or ())]) as stream:
+    inputs = [*pick_split(args.reference, args.split, "test"), *args.predictions, *(args.text or ())]
+    with text_output(args.output, inputs) as stream:
         if links:
             options["prediction_reading"] |= {
                 "format": args.predictions_format,

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -56,14 +57,14 @@ def run(args: argparse.Namespace) -> None:
     if count > 2 or (args.matrix and count != 2) or (args.nearest and count != 1):
         wanted = "two files" if args.matrix else "one word" if args.nearest else "two words or one file"
         raise InputError(f'Give {wanted}; put quotes around a word with spaces, as in "thư viện".')
+    reads_files = args.matrix or (count == 1 and not args.nearest)
+    if not reads_files and re.search("[\udc80-\udcff]", "".join(args.inputs)):
+        raise InputError("A word is not valid text in this terminal's encoding.")
     ending = content_suffix(args.output or "").lstrip(".")
-    if ending == "xlsx":
-        raise InputError("Scores are written as text: name a .tsv, .csv or .jsonl file.")
     form = args.format or (ending if ending in ("csv", "jsonl") else "tsv")
     model = WordSimilarity.from_pretrained(args.model, download_encoder=args.download_encoder)
     options = {"langs": args.langs or DEFAULT_LANGS, "scale": args.scale}
     missing: Missing = {}
-    reads_files = args.matrix or (count == 1 and not args.nearest)
     with text_output(args.output, args.inputs if reads_files else ()) as stream:
         if args.nearest:
             _write(stream, form, ["word", "score"], model.most_similar(args.inputs[0], args.k, **options))

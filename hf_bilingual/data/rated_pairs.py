@@ -1,17 +1,20 @@
 """Word pairs with a similarity rating: word, word, score, in one block of columns or several side by side."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from hf_bilingual.data.sources import DataSource, pick_split, split_files
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.cells import Row
 from hf_bilingual.files.delimited import table_line
 from hf_bilingual.files.headings import heading_key, heading_language
 from hf_bilingual.files.lines import Source
 from hf_bilingual.files.output import json_line
-from hf_bilingual.files.tables import Row, Table, parse_number, read_table
-from hf_bilingual.text.language import DEFAULT_LANGS, language_code
+from hf_bilingual.files.tables import Table, parse_number, read_table
+from hf_bilingual.text.language import DEFAULT_LANGS, detect_language, language_code
+from hf_bilingual.text.vietnamese import is_syllable
 
 if TYPE_CHECKING:
     from datasets import Dataset, DatasetDict
@@ -20,6 +23,7 @@ RatedPair = dict[str, Any]
 """`word1`, `word2`, `lang1`, `lang2`, `pos` (None if not given) and `score`."""
 COLUMNS = ("word1", "word2", "lang1", "lang2", "pos", "score")
 
+_TELLING_WORDS = 2
 _SCORE_NAMES = ("score", "similarity", "sim", "rating", "mean", "gold", "Độ tương tự", "do tuong tu", "điểm", "類似度")
 _PARTS_OF_SPEECH = {"n", "v", "a", "r", "adj", "adv", "noun", "verb", "adjective", "adverb"}
 
@@ -30,7 +34,7 @@ class _Block(NamedTuple):
     score: int
     pos: int | None = None
     langs: Sequence[int] = ()
-    headed: Sequence[str] = DEFAULT_LANGS
+    usual_langs: Sequence[str] = DEFAULT_LANGS
 
 
 def read_rated_pairs(source: DataSource, *, split: str | None = None, **options: Any) -> list[RatedPair]:
@@ -62,7 +66,7 @@ def read_rated_file(
 ) -> list[RatedPair]:
     """A table's pairs, block after block. With `allow_missing`, an empty score is NaN.
 
-    The languages are `langs`, or else those of the table's columns or headings, or else English and Vietnamese.
+    The languages are `langs`, or else those of the table's columns, headings or words, or else English and Vietnamese.
     `columns` picks the two words and the score, by name or number.
     """
     table = read_table(file, encoding=encoding, names=columns or (), spaces=True)
@@ -75,7 +79,7 @@ def read_rated_file(
     blocks = [_picked_block(table, columns)] if columns else list(_blocks(table))
     if not blocks:
         raise InputError(f"{table.name} is not a table of word, word, score; if it is, pick its columns (--columns).")
-    blocks = [block._replace(headed=headed_languages(table, block.word1, block.word2)) for block in blocks]
+    blocks = [block._replace(usual_langs=column_languages(table, block.word1, block.word2)) for block in blocks]
     rows = list(table)
     return [
         _pair(table, row, block, langs, allow_missing)
@@ -96,11 +100,21 @@ def write_rated_pairs(pairs: Iterable[RatedPair], stream: TextIO, format: str) -
         raise InputError(f"The {format} format is for word links, and these are rated word pairs.")
 
 
-def headed_languages(table: Table, first: int, second: int) -> tuple[str, str]:
-    """The languages of two columns of words: as their headings say, or else English and Vietnamese."""
-    lang1, lang2 = table.languages.get(first), table.languages.get(second)
+def column_languages(table: Table, first: int, second: int) -> tuple[str, str]:
+    """The languages of two columns of words: as their headings say or their words show, or else en and vi."""
+    lang1, lang2 = (table.languages.get(index) or _shown_language(table, index) for index in (first, second))
     usual = DEFAULT_LANGS[::-1] if lang1 == DEFAULT_LANGS[1] or lang2 == DEFAULT_LANGS[0] else DEFAULT_LANGS
     return lang1 or usual[0], lang2 or usual[1]
+
+
+def _shown_language(table: Table, index: int) -> str | None:
+    """Without accents, `ban`, `can` and `to` could be English or Vietnamese."""
+    text = " ".join(str(row.cells[index] or "") for row in table.first_rows)
+    if not text.isascii():
+        return lang if (lang := detect_language(text)) in ("ja", "vi") else None
+    words = re.findall("[a-z]+", text.lower())
+    english = sum(not is_syllable(word, accents=False) for word in words)
+    return "en" if english >= max(_TELLING_WORDS, len(words) / 2) else None
 
 
 def _picked_block(table: Table, columns: Sequence[str | int]) -> _Block:
@@ -151,7 +165,7 @@ def _pair(table: Table, row: Row, block: _Block, langs: Sequence[str] | None, al
         raise table.error(row, "a word is missing")
     stated = langs or [row.cells[index] for index in block.langs if row.cells[index]]
     if len(stated) != 2:
-        stated = block.headed
+        stated = block.usual_langs
     try:
         lang1, lang2 = (language_code(str(lang)) for lang in stated)
     except InputError as error:

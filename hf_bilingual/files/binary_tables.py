@@ -4,7 +4,7 @@ import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -68,9 +68,9 @@ def _filled_rows(sheet: Any) -> _Rows:
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
         if number > MAX_SHEET_ROWS:
             raise ValueError(f"a sheet has more than {MAX_SHEET_ROWS:,} rows")
-        if values.count(None) < len(values):
+        if filled := list(dropwhile(lambda value: value is None, reversed(values)))[::-1]:
             # Excel writes the carriage return of a line break in a cell as an escape.
-            yield number, [value.replace("_x000D_", "") if isinstance(value, str) else value for value in values]
+            yield number, [value.replace("_x000D_", "") if isinstance(value, str) else value for value in filled]
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import chain, islice
 
 from hf_bilingual.errors import InputError
-from hf_bilingual.files.lines import take_sample
+from hf_bilingual.files.lines import MAX_SAMPLE_CHARACTERS, take_sample
 
 Line = tuple[int, str]
 TAB = "\t"
@@ -19,7 +19,7 @@ SEPARATORS = (TAB, ";", ",", "|")
 LOOKAHEAD_LINES = 200
 
 _NOT_PLAIN_TEXT = re.compile(r"(?!-[0-9.]+$)\s*[=+@＝＋－＠-]|[0-9]+-[0-9]+$")
-_QUOTED = re.compile(r' *"(?:[^"]|"")*+" *')
+_QUOTED = re.compile(r' *"(?:[^"]++|"")*+" *')
 
 
 def split_lines(lines: Iterable[Line], name: str, spaces: bool = False) -> tuple[str, Iterator[tuple[int, list[str]]]]:
@@ -43,9 +43,6 @@ def table_line(cells: Iterable[object], separator: str = TAB) -> str:
         f" {cell}" if isinstance(cell, str) and _NOT_PLAIN_TEXT.match(cell) else cell for cell in cells
     )
     return line.getvalue().removesuffix("\r\n") + "\n"
-
-
-tsv_line = table_line
 
 
 def _separator(texts: Sequence[str], spaces: bool) -> str:
@@ -75,16 +72,13 @@ def _records(start: list[Line], rest: Iterator[Line], separator: str, name: str)
         if quoting is False or '"' not in text:
             yield number, text.split(separator)
             continue
-        if quoting is None or _is_open(text, separator):
-            held = iter(ahead)
-            ahead = deque([*take_sample(chain(held, rest), LOOKAHEAD_LINES), *held])
         if quoting is None:
             earlier = [text for earlier_number, text in start if earlier_number < number]
-            quoting = _tsv_is_quoted([*earlier, text, *(text for _, text in ahead)])
+            quoting = _tsv_is_quoted([*earlier, text, *_following(ahead, rest)])
         if not quoting:
             yield number, text.split(separator)
             continue
-        record = _whole_record(text, (text for _, text in ahead), separator, width)
+        record = _whole_record(text, _following(ahead, rest), separator, width)
         if len(record) > 1 and _could_be_rows(record, separator, width):
             if separator != TAB:
                 raise InputError(
@@ -97,14 +91,25 @@ def _records(start: list[Line], rest: Iterator[Line], separator: str, name: str)
         yield number, [_unquoted(cell) for cell in _raw_cells("\n".join(record), separator)]
 
 
+def _following(ahead: deque[Line], rest: Iterator[Line]) -> Iterator[str]:
+    """The next lines, as far as they are asked for; they stay in `ahead`."""
+    characters = 0
+    for place in range(LOOKAHEAD_LINES):
+        ahead.extend(islice(rest, place == len(ahead)))
+        if place == len(ahead) or characters > MAX_SAMPLE_CHARACTERS:
+            return
+        characters += len(text := ahead[place][1])
+        yield text
+
+
 def _whole_record(text: str, following: Iterable[str], separator: str, width: int) -> list[str]:
     """The lines of the record that starts with `text`: several only if its quotes close and make one full row."""
     if _is_open(text, separator):
         lines = [text]
         for line in following:
             lines.append(line)
-            if '"' in line and not _is_open(joined := "\n".join(lines), separator):
-                cells = _raw_cells(joined, separator)
+            if '"' in line and not _is_open(f'"{line}', separator):
+                cells = _raw_cells("\n".join(lines), separator)
                 whole = len(cells) == width and all(_QUOTED.fullmatch(cell) for cell in cells if "\n" in cell)
                 return lines if whole else [text]
     return [text]
@@ -117,7 +122,7 @@ def _could_be_rows(record: Sequence[str], separator: str, width: int) -> bool:
 def _is_open(text: str, separator: str) -> bool:
     """Whether the text ends inside a quoted cell."""
     mark = re.escape(separator)
-    return bool(re.fullmatch(rf'(?:(?:{_QUOTED.pattern}|(?! *")[^{mark}]*+){mark})*+ *"(?:[^"]|"")*+', text))
+    return bool(re.fullmatch(rf'(?:(?:{_QUOTED.pattern}|(?! *")[^{mark}]*+){mark})*+ *"(?:[^"]++|"")*+', text))
 
 
 def _tsv_is_quoted(texts: Sequence[str]) -> bool:

@@ -18,9 +18,9 @@ Source = str | os.PathLike[str]
 STDIN = "-"
 MAX_LINE_CHARACTERS = 5_000_000
 MAX_JSON_CHARACTERS = 250_000_000
+MAX_SAMPLE_CHARACTERS = 1_000_000
 COMPRESSIONS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
-_MAX_SAMPLE_CHARACTERS = 1_000_000
 _NOT_TEXT = {
     ".7z .rar .tar .tgz .zip .zst": "unpack it first",
     ".doc .docx .html .numbers .ods .pdf .tmx .xlf .xliff .xls": "save it as .xlsx, or as text in UTF-8",
@@ -68,8 +68,7 @@ def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, s
             raise InputError(f"Cannot read {name}: {advice}.")
     limit = MAX_JSON_CHARACTERS if name.lower().endswith(".json") else MAX_LINE_CHARACTERS
     try:
-        # Escaping bad bytes, and looking for them afterwards, gives the exact line; a strict decoder reads ahead.
-        with reading_errors(source), io.TextIOWrapper(open_bytes(source), encoding, "surrogateescape", "\n") as file:
+        with reading_errors(source), io.TextIOWrapper(open_bytes(source), encoding, newline="\n") as file:
             while line := file.readline(limit + 1):
                 if len(line) > limit:
                     raise InputError(f"{name}, line {number + 1}: longer than {limit:,} characters.")
@@ -77,11 +76,11 @@ def read_lines(source: Source, encoding: str = "utf-8") -> Iterator[tuple[int, s
                 # A file without any line feed ends its lines as old Macs did.
                 for part in (text,) if number or line.endswith("\n") else text.split("\r"):
                     number += 1
-                    part.encode()
                     yield number, part.removeprefix("\ufeff")
     except UnicodeError as error:
+        read_ahead = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
         raise InputError(
-            f"{name}, line {max(number, 1)}: the file is not {encoding} text; "
+            f"{name}, line {number + read_ahead + 1}: the file is not {encoding} text; "
             "name its encoding with --encoding (such as cp932 or utf-16)."
         ) from error
     except LookupError as error:
@@ -95,7 +94,7 @@ def take_sample(items: Iterator[Item], count: int, is_filled: Callable[[Item], o
         sample.append(item)
         count -= bool(is_filled(item))
         characters += len(str(item))
-        if not count or characters > _MAX_SAMPLE_CHARACTERS:
+        if not count or characters > MAX_SAMPLE_CHARACTERS:
             break
     return sample
 

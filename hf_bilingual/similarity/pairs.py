@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hf_bilingual.data.rated_pairs import headed_languages
+from hf_bilingual.data.rated_pairs import column_languages
 from hf_bilingual.errors import InputError
+from hf_bilingual.files.cells import Row, read_cells
 from hf_bilingual.files.lines import Source
-from hf_bilingual.files.tables import Row, Table, parse_number, read_cells, read_table
+from hf_bilingual.files.tables import Table, parse_number, read_table
 from hf_bilingual.similarity.word_similarity import two_languages
 from hf_bilingual.text.language import language_code
 
@@ -28,7 +29,7 @@ def read_word_pairs(
 ) -> Iterator[WordPair]:
     """Stream a table's pairs. `columns` picks the two words, by name or number.
 
-    The languages are `langs`, or else those of the table's columns or headings, or else English and Vietnamese.
+    The languages are `langs`, or else those of the table's columns, headings or words, or else English and Vietnamese.
     A space is no separator, as `thư viện` is one word, unless `spaces` allows it in a file that has no other.
     """
     if columns is not None and len(columns) != 2:
@@ -41,7 +42,7 @@ def read_word_pairs(
     stated = [table.find(name) for name in ("lang1", "lang2")]
     if (second, first) == (table.find("word1"), table.find("word2")):
         stated.reverse()
-    otherwise = headed_languages(table, first, second)
+    otherwise = column_languages(table, first, second)
     for row in table:
         lang1, lang2 = langs or (_language(table, row, *side) for side in zip(stated, otherwise, strict=True))
         yield WordPair(table.text(row, first), table.text(row, second), lang1, lang2)

@@ -1,3 +1,8 @@
+import csv
+import io
+import json
+from random import Random
+
 import pytest
 
 from hf_bilingual import InputError, read_pairs
@@ -30,6 +35,20 @@ def read(tmp_path):
 def test_every_format_gives_the_same_pairs(read, name, content):
     rows = [(row.row, row.src, row.tgt, row.src_lang, row.tgt_lang) for row in read(content, name)]
     assert rows == [(number, *pair, "ja", "vi") for number, pair in enumerate(PAIRS, 1)]
+
+
+@pytest.mark.parametrize("format", ["\t", ",", ";", "jsonl"])
+def test_random_sentences_survive_saving(read, format):
+    random = Random(0)
+    marks = ['"', ",", ";", format[:1], "|||", "¶", "[SEP]", "\u2028", "\f", "'", " ", "1,5", "\\", "{"]
+    for _ in range(40):
+        pairs = [tuple(end + "".join(random.choices(marks, k=3)) + end for end in ("本", "sách")) for _ in range(12)]
+        saved = io.StringIO()
+        if format == "jsonl":
+            saved.writelines(json.dumps({"ja": ja, "vi": vi}, ensure_ascii=False) + "\n" for ja, vi in pairs)
+        else:
+            csv.writer(saved, delimiter=format).writerows([("ja", "vi"), *pairs])
+        assert [(row.src, row.tgt) for row in read(saved.getvalue(), "a.csv")] == pairs
 
 
 def test_line_formats_keep_empty_lines_and_sides(read):

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from hf_bilingual import Alignment, InputError, extract_lexicon, project_spans
@@ -53,6 +55,23 @@ def test_spans_are_projected_with_their_labels():
     ]
     with pytest.raises(InputError, match="start < end"):
         project_spans(linked(), [{"start": 2, "end": 99}])
+
+
+def test_laws_of_random_alignments():
+    random = Random(0)
+    for _ in range(200):
+        cells = [(i, j) for i in range(len(SRC)) for j in range(len(TGT))]
+        a, b = (linked(*random.sample(cells, 5), scores=[random.uniform(0.1, 1) for _ in range(5)]) for _ in range(2))
+        assert (a & b, a | b) == (b & a, b | a)
+        assert ((a - b) | (a & b)).links == a.links
+        assert (a | b).swapped() == a.swapped() | b.swapped()
+        word = random.randrange(len(SRC))
+        (span,) = project_spans(a, [{"start": a.src[word].start, "end": a.src[word].end}])
+        partners = [a.tgt[j] for i, j in a.links if i == word]
+        assert (span is None) == (not partners)
+        if span:
+            assert {span["start"], span["end"]} <= {edge for word in partners for edge in (word.start, word.end)}
+            assert span["text"] == a.tgt_text[span["start"] : span["end"]] != ""
 
 
 def test_a_span_whose_text_is_elsewhere_is_refused():

@@ -72,3 +72,9 @@ def test_refusals(tmp_path, capsys, command, message):
     (tmp_path / "in.txt").write_text("0-0\n")
     assert convert(command) == 1
     assert message in capsys.readouterr().err
+
+
+def test_a_dataset_is_not_converted_onto_itself(run_cli, tmp_path):
+    assert run_cli("convert", "vesim400", "--to", "dataset", "-o", tmp_path / "set")[0] == 0
+    for source in (tmp_path / "set", next(tmp_path.glob("set/*/*.parquet"))):
+        assert "also an input" in run_cli("convert", source, "--to", "dataset", "-o", tmp_path / "set")[2]

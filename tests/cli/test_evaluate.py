@@ -82,3 +82,9 @@ def test_a_model_scores_as_its_own_output_does(evaluate, tmp_path):
     report = evaluate("rows.jsonl --model accurate --predictions out.jsonl --json")
     assert [system["scores"] for system in report["systems"]] == [expected, expected]
     assert report["comparison"]["aer"]["p_value"] == 1
+
+
+def test_a_file_of_the_reference_folder_is_no_output(run_cli, tmp_path):
+    (tmp_path / "set").mkdir()
+    (rated := tmp_path / "set" / "test.tsv").write_text("dog\tchó\t9\n", "utf-8")
+    assert "also an input" in run_cli("evaluate", rated.parent, "-o", rated)[2]

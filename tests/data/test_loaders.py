@@ -1,10 +1,12 @@
 import json
+import random
 import unicodedata
 
 import pytest
 from datasets import load_dataset
 
 from hf_bilingual.data import load_alignments, load_rated_pairs, read_alignments, read_rated_pairs
+from hf_bilingual.data.rated_pairs import write_rated_pairs
 from hf_bilingual.errors import InputError
 from hf_bilingual.hub.dataset_repository import save_dataset
 
@@ -39,6 +41,22 @@ def test_rated_pairs_as_printed_or_saved(file, text):
         pairs = read_rated_pairs(file(spelling))
         assert [(pair["word1"], pair["word2"], pair["score"]) for pair in pairs] == PAIRS
         assert {(pair["lang1"], pair["lang2"]) for pair in pairs} == {("en", "vi")}
+
+
+@pytest.mark.parametrize("format", ["jsonl", "table"])
+def test_rated_pairs_survive_a_round_trip(tmp_path, format):
+    draw = random.Random(0)
+    words = ["dog", "thư viện", "nan", "=1", '"', 'a "b"', "1,5", "2", "word1", "-", "犬", "vi"]
+    for _ in range(50):
+        pairs = [
+            dict(zip(("word1", "word2"), draw.choices(words, k=2), strict=True))
+            | {"lang1": draw.choice(["en", "ja"]), "lang2": "vi", "pos": draw.choice([None, "N"])}
+            | {"score": draw.uniform(-1, 10)}
+            for _ in range(5)
+        ]
+        with (tmp_path / "pairs").open("w", encoding="utf-8") as stream:
+            write_rated_pairs(pairs, stream, format)
+        assert read_rated_pairs(tmp_path / "pairs") == pairs
 
 
 def test_languages_and_columns_can_be_stated(file):

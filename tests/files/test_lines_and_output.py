@@ -37,6 +37,13 @@ def test_another_encoding_is_refused_until_it_is_named(tmp_path, encoding, line)
     assert list(read_lines(tmp_path / "a", encoding)) == [(1, "a"), (2, "本")]
 
 
+@pytest.mark.parametrize("line", [1, 2, 819, 820, 821, 5000])
+def test_a_bad_byte_is_found_on_its_own_line(tmp_path, line):
+    (tmp_path / "a").write_bytes("本を読\n".encode() * (line - 1) + b"\xe6\x9c\xac\x96\n" + b"a\n" * 100)
+    with pytest.raises(InputError, match=f"line {line}: "):
+        list(read_lines(tmp_path / "a"))
+
+
 def test_missing_and_truncated_files_are_named(tmp_path):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(b"a\n" * 1000)[:-9])
     for name in ("cut.gz", "missing"):

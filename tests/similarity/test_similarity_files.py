@@ -29,6 +29,21 @@ def test_pairs_as_people_save_them(tmp_path, text):
     assert list(read_word_pairs(saved(tmp_path, text))) == PAIRS
 
 
+@pytest.mark.parametrize(
+    ("text", "langs"),
+    [
+        ("chó,dog\nto,big\n", ("vi", "en")),
+        ("word1,word2\nchó,mèo\n", ("vi", "vi")),
+        ("犬,chó\n", ("ja", "vi")),
+        ("猫,kitten\n犬,dog\n", ("ja", "en")),
+        ("smart,clever\nold,new\n", ("en", "en")),
+        ("can,lon\nban,cam\nto,den\nson,con trai\nhot,nong\nlaptop,laptop\n", ("en", "vi")),
+    ],
+)
+def test_words_show_their_language_where_no_heading_does(tmp_path, text, langs):
+    assert {pair[2:] for pair in read_word_pairs(saved(tmp_path, text))} == {langs}
+
+
 def test_the_languages_of_pairs(tmp_path):
     headed = saved(tmp_path, "vi\tja\ten\nchó\t犬\tdog\n")
     assert list(read_word_pairs(headed)) == [("chó", "犬", "vi", "ja")]

@@ -106,7 +106,7 @@ def _question(record: dict[str, Any], line: int, reading: Reading) -> tuple[_Wor
     if (word := record.get("s_word")) and "_".join(marked) != "_".join(
         tokens(str(word).replace(MARKER, MARKER_IN_TEXT))
     ):
-        raise reading.error(line, f"s_word is {word!r}, but s_sent marks {parts[1].strip(' ')!r}")
+        raise reading.error(line, f"s_word is {word!r:.40}, but s_sent marks {parts[1].strip(' ')!r:.40}")
     return (*before, *marked, *after), range(len(before), len(before) + len(marked))
 
 
@@ -116,7 +116,7 @@ def _answer(record: dict[str, Any], words: int, line: int, reading: Reading) -> 
     try:
         answer = -1 if record["answer"] in (None, "") else whole_number(record["answer"])
     except ValueError:
-        raise reading.error(line, f"the answer should be a word's position, but is {record['answer']!r}") from None
+        raise reading.error(line, f"the answer should be a word's position, not {record['answer']!r:.40}") from None
     if answer == -1 and reading.index_base is None:
         raise reading.error(
             line, "null is not written as 0, so answers may count from 0: state the base (--index-base)"
@@ -132,8 +132,8 @@ def _keep_tags(record: dict[str, Any], row: LinkRow, sides: tuple[str, ...], mar
         if len(tags := str(record.get(f"t_{tag}") or "").split()) == len(row[context]) > 0:
             row[f"{context}_{tag}"] = tags
         if own := record.get(f"s_{tag}"):
-            for word in marked:
-                row.setdefault(f"{asked}_{tag}", ["_"] * len(row[asked]))[word] = str(own)
+            tags = row.setdefault(f"{asked}_{tag}", ["_"] * len(row[asked]))
+            tags[marked.start : marked.stop] = [str(own)] * len(marked)
 
 
 def _facing_one_way(pairs: list[Parsed]) -> Iterator[Parsed]:

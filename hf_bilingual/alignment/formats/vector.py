@@ -81,21 +81,30 @@ def _block_fields(reading: Reading) -> _Fields:
     """Lines labelled `t_sent:`, `s_sent:` and `a:`, in any order. A vector may wrap until its closing bracket."""
     block: dict[str, str] = {}
     start = last = 0
-    for line, text in reading.text_lines():
+    lines = reading.text_lines()
+    for line, text in lines:
         if field := _FIELD.match(text):
             if (key := field[1].lower()) in block:
                 break
             start, block[key] = start if block else line, field[2]
-            last = line if key == "a" else last
-        elif "[" in block.get("a", "") and "]" not in block["a"]:
-            block["a"] += f" {text}"
+            if key == "a":
+                last, block[key] = line, _whole_vector(field[2], lines)
         elif text.strip() and start:
             raise reading.error(line, "expected a line that starts with t_sent:, s_sent: or a:")
-        if len(block) == len(FIELDS) and ("[" in block["a"]) <= ("]" in block["a"]):
+        if len(block) == len(FIELDS):
             yield last, block["s_sent"], block["t_sent"], block["a"]
             block = {}
     if block:
         raise reading.error(start, "the pair that starts here needs one each of t_sent:, s_sent: and a: [...]")
+
+
+def _whole_vector(start: str, lines: Iterator[tuple[int, str]]) -> str:
+    parts = [start]
+    while "[" in start and "]" not in parts[-1] and (line := next(lines, None)):
+        parts.append(line[1])
+        if not _VECTOR.fullmatch(line[1]):
+            break
+    return " ".join(parts)
 
 
 def _table_fields(reading: Reading) -> _Fields:
@@ -105,11 +114,12 @@ def _table_fields(reading: Reading) -> _Fields:
     if len(columns) != len(FIELDS):
         raise InputError(f"{table.name} needs the three columns {', '.join(FIELDS)}.")
     src, tgt, vector = columns
-    return ((line, cells[src], cells[tgt], cells[vector]) for line, cells in table)
+    for row in table:
+        yield row.line, table.text(row, src, words=True), table.text(row, tgt, words=True), row.cells[vector]
 
 
 def _parsed(reading: Reading, line: int, src: Any, tgt: Any, vector: Any) -> Parsed:
-    if not _VECTOR.fullmatch(str(vector)):
+    if not _VECTOR.fullmatch(str(vector)) or ("[" in str(vector)) != ("]" in str(vector)):
         raise reading.error(line, "expected a vector of whole numbers, such as [2, 0, 1]")
     base = BASE if reading.index_base is None else reading.index_base
     positions = [int(entry) for entry in re.findall(r"-?[0-9]+", str(vector))]
