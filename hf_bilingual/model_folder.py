@@ -3,10 +3,11 @@
 import json
 import os
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hf_bilingual.errors import ModelError
+from hf_bilingual.errors import InputError, ModelError
 
 FORMAT_VERSION = 1
 BUNDLED = Path(__file__).parent / "pretrained"
@@ -40,9 +41,19 @@ def find_model(name: str | os.PathLike[str], model_types: Collection[str], revis
     else:
         folder = _download(os.fspath(name), revision, bundled_names(model_types))
     found = read_config(folder)["model_type"]
-    if found not in model_types:
+    if str(found) not in model_types:
         raise ModelError(f"{name} is a model of type {found!r}, but this needs {' or '.join(map(repr, model_types))}.")
     return folder
+
+
+def check_model_output(folder: str | os.PathLike[str], model_type: str) -> None:
+    """Saving replaces a model of the same type, and nothing else: not a project's README, for example."""
+    present = [file.name for pattern in MODEL_FILES for file in Path(folder).glob(pattern)]
+    with suppress(ModelError):
+        if read_config(Path(folder))["model_type"] == model_type:
+            return
+    if present:
+        raise InputError(f"{folder} has a {present[0]} of something else, which would be lost: choose another folder.")
 
 
 def read_config(folder: Path) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from hf_bilingual.alignment.scorer import Scorer
 from hf_bilingual.alignment.sides import PairError, Side, unaligned_pair
 from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
-from hf_bilingual.model_folder import MODEL_FILES, bundled_names, find_model, read_config
+from hf_bilingual.model_folder import MODEL_FILES, bundled_names, check_model_output, find_model, read_config
 from hf_bilingual.text.language import language_code
 
 SCORERS = {
@@ -36,6 +36,7 @@ class Aligner:
         """Use `from_pretrained` or `from_model`."""
         self.threshold = _checked(threshold)
         self._scorer, self._model, self._reopen = scorer, model, reopen
+        self._config = read_config(self.folder) if self.folder else model.config.to_dict()
         self._saved_at = (self.folder / "config.json").stat().st_mtime_ns if self.folder else None
 
     @classmethod
@@ -78,6 +79,11 @@ class Aligner:
         return bundled_names(SCORERS)
 
     @property
+    def languages(self) -> list[str] | None:
+        """The only languages that the model knows; None if it is multilingual."""
+        return self._config.get("languages")
+
+    @property
     def folder(self) -> Path | None:
         """Where the model was read from; None for one that came from memory."""
         return self._model if isinstance(self._model, Path) else None
@@ -111,12 +117,13 @@ class Aligner:
         """Align `(src, tgt)` pairs, or rows with those keys, lazily and in order. The links are those of `align`."""
         cutoff = _checked(self.threshold if threshold is None else threshold)
         langs = [language_code(lang) if lang else None for lang in (src_lang, tgt_lang)]
-        unaligned = (unaligned_pair(pair, index, langs, syllables) for index, pair in enumerate(pairs))
+        unaligned = (unaligned_pair(pair, index, langs, syllables, self.languages) for index, pair in enumerate(pairs))
         chunks = _chunks(unaligned, self._scorer.chunk_pairs)
         return (result for chunk in chunks for result in self._link(chunk, cutoff))
 
     def save_pretrained(self, folder: str | os.PathLike[str]) -> None:
         """Write the model, with this aligner's threshold, as a Hub-format folder."""
+        check_model_output(folder, self._config["model_type"])
         with staged_folder(folder) as draft:
             if self.folder is None:
                 from hf_bilingual.hub.cards import ensure_card

@@ -5,7 +5,7 @@ from typing import Any
 
 from hf_bilingual.alignment.result import Alignment
 from hf_bilingual.errors import InputError
-from hf_bilingual.text import Word, detect_language, segment, words_as_given
+from hf_bilingual.text import Word, detect_language, is_foreign, segment, words_as_given
 
 Side = str | Sequence[str] | Sequence[Word]
 MAX_WORDS = 20_000
@@ -23,21 +23,25 @@ class PairError(InputError):
         return f"Cannot align the pair at index {self.index}: {self.cause}."
 
 
-def unaligned_pair(pair: Any, index: int, langs: Sequence[str | None], syllables: bool) -> Alignment:
-    """The pair's words and languages, with no links yet."""
+def unaligned_pair(
+    pair: Any, index: int, langs: Sequence[str | None], syllables: bool, known: Sequence[str] | None = None
+) -> Alignment:
+    """The pair's words and languages, with no links yet. With `known`, any other language is refused."""
     if isinstance(pair, Mapping) and {"src", "tgt"} <= pair.keys():
         pair = pair["src"], pair["tgt"]
     if not _is_list(pair) or len(pair := list(pair)) != 2:
         raise PairError(index, "a pair is two sentences, or a mapping with the keys src and tgt")
     try:
-        src_text, src, src_lang = _read_side(pair[0], "source", langs[0], syllables)
-        tgt_text, tgt, tgt_lang = _read_side(pair[1], "target", langs[1], syllables)
+        src_text, src, src_lang = _read_side(pair[0], "source", langs[0], syllables, known)
+        tgt_text, tgt, tgt_lang = _read_side(pair[1], "target", langs[1], syllables, known)
     except InputError as error:
         raise PairError(index, str(error)) from None
     return Alignment(src_text, tgt_text, src, tgt, [], [], src_lang, tgt_lang)
 
 
-def _read_side(side: Any, name: str, lang: str | None, syllables: bool) -> tuple[str, list[Word], str]:
+def _read_side(
+    side: Any, name: str, lang: str | None, syllables: bool, known: Sequence[str] | None
+) -> tuple[str, list[Word], str]:
     side = list(side) if _is_list(side) else side
     if isinstance(side, str):
         text, words = side, None
@@ -47,6 +51,11 @@ def _read_side(side: Any, name: str, lang: str | None, syllables: bool) -> tuple
     else:
         raise InputError(f"the {name} must be a string or a list of strings, not {side!r:.60}")
     _check_size(name, len(text), MAX_CHARACTERS, "characters")
+    if known and (lang not in known if lang else is_foreign(text)):
+        raise InputError(
+            f"the {name} is in none of this model's languages ({', '.join(known)}): use the model accurate, "
+            f"or name the {name} language if it is one of them"
+        )
     lang = lang or detect_language(text)
     if words is None:
         words = segment(text, lang, syllables=syllables)

@@ -6,23 +6,31 @@ from contextlib import contextmanager
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from transformers.utils import logging
 
-from hf_bilingual.errors import ModelError
+from hf_bilingual.errors import BilingualError, ModelError
 
 DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 def load_checked(load: Any, name: str | os.PathLike[str], *args: Any, **kwargs: Any) -> tuple[Any, dict[str, Any]]:
-    """transformers would fill missing weights with random numbers, and only warn."""
+    """transformers would fill missing weights with random numbers, drop extra ones, and only warn."""
+    checks = {"output_loading_info": True, "use_safetensors": True, "ignore_mismatched_sizes": True}
     try:
         with quiet():
-            model, report = load(name, *args, **kwargs | {"output_loading_info": True, "use_safetensors": True})
-    except (SafetensorError, OSError, RuntimeError) as error:
-        raise ModelError(f"Cannot load the weights of {name}: {error}") from error
+            model, report = load(name, *args, **kwargs | checks)
+    except (BilingualError, MemoryError):
+        raise
+    except Exception as error:  # An edited config.json can fail anywhere in building the model.
+        cause = " ".join(str(error).split()).rstrip(".")
+        raise ModelError(f"Cannot load the weights or the config.json of {name} ({cause:.200}).") from error
     if report["missing_keys"]:
         raise ModelError(f"The weights of {name} are incomplete: {min(report['missing_keys'])} is missing.")
+    is_ours = hasattr(model.config, "format_version")  # A backbone leaves its pretraining heads behind.
+    if unfit := [*(key for key, *_ in report["mismatched_keys"]), *(report["unexpected_keys"] if is_ours else ())]:
+        raise ModelError(f"The config.json of {name} does not describe its weights, such as {min(unfit)}.")
+    if is_ours and not all(weight.isfinite().all() for weight in model.parameters()):
+        raise ModelError(f"The weights of {name} are not all finite numbers, as after a training run that diverged.")
     return model, report
 
 

@@ -21,11 +21,11 @@ from hf_bilingual.alignment.weights import cast_frozen
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
-from hf_bilingual.model_folder import find_model
+from hf_bilingual.model_folder import check_model_output, find_model
 from hf_bilingual.training.grid_batches import GridBatches, collate_examples, fits
 from hf_bilingual.training.grid_examples import Example
 from hf_bilingual.training.rows import Row, usable_rows
-from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, training_arguments
+from hf_bilingual.training.trainer import BilingualTrainer, inherited_license, steps_for, training_arguments
 
 LIMITS = [
     "It follows the labelling conventions of its training data, and is less accurate on other languages and domains.",
@@ -55,6 +55,7 @@ def train_grid(
     max_steps: int | None = None,
 ) -> Path:
     """Fine-tune `model`, or train afresh if it is None or a config, and save a Hub-format folder with its card."""
+    check_model_output(output_dir, GridConfig.model_type)
     set_seed(seed)
     start = None if isinstance(model, GridConfig | None) else find_model(model, [GridConfig.model_type])
     config = model if isinstance(model, GridConfig) else GridConfig()
@@ -78,7 +79,7 @@ def train_grid(
         per_device_train_batch_size=1,
         num_train_epochs=1,
         train_sampling_strategy="sequential",
-        max_steps=min(max_steps, len(batches)) if max_steps else -1,
+        max_steps=min(max_steps, steps_for(len(batches))) if max_steps else -1,
         learning_rate=settings["learning rate"],
         warmup_steps=0.05,
         adam_beta2=0.98,
@@ -87,10 +88,10 @@ def train_grid(
         logging_steps=_CHECKPOINT_STEPS,
         save_steps=_CHECKPOINT_STEPS,
         eval_strategy="steps" if validation else "no",
-        eval_steps=math.ceil(len(batches) / settings["epochs"]),
+        eval_steps=math.ceil(steps_for(len(batches)) / settings["epochs"]),
         label_names=["labels"],
     )
-    if arguments.bf16:
+    if arguments.bf16 and network.base:
         cast_frozen(network.encoder, torch.bfloat16)
     trainer = GridTrainer(
         network,
@@ -108,7 +109,7 @@ def train_grid(
             network.save_pretrained(draft)
             write_model_card(
                 draft,
-                summary="A one-pass word aligner: a LoRA adapter and a convolutional head on a frozen encoder.",
+                summary="A one-pass word aligner: an encoder that reads both sentences, under a convolutional head.",
                 data=[f"{len(examples):,} sentence pairs with word links."],
                 settings=settings | {"steps": trainer.state.global_step},
                 results=results,

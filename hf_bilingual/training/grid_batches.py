@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 
@@ -42,26 +42,29 @@ class GridBatches(Dataset[list[Example]]):
             of_languages[example.langs].append(example)
         varied = [
             variant if fits(variant.src, variant.tgt, self._subwords) else example
-            for example in examples
-            for variant in vary(example, partial(_another, example, of_languages[example.langs], random), random)
+            for text in of_languages.values()
+            for index, example in enumerate(text)
+            for variant in vary(partial(_following, text, index), partial(_another, example, text, random), random)
         ]
         random.shuffle(varied)
         groups = (varied[start : start + _SORTED_TOGETHER] for start in range(0, len(varied), _SORTED_TOGETHER))
-        batches = [batch for group in groups for batch in self._cut(group)]
+        batches = [batch for group in groups for batch in cut_batches(group, self._length, self._batch_subwords)]
         random.shuffle(batches)
         return batches
 
-    def _cut(self, examples: list[Example]) -> Iterator[list[Example]]:
-        batch: list[Example] = []
-        for example in sorted(examples, key=self._length):
-            if batch and (len(batch) + 0.5) * self._length(example) > self._batch_subwords:
-                yield batch
-                batch = []
-            batch.append(example)
-        yield batch
-
     def _length(self, example: Example) -> int:
         return self._subwords.count(example.src) + self._subwords.count(example.tgt)
+
+
+def cut_batches(examples: list[Example], length: Callable[[Example], int], subwords: float) -> Iterator[list[Example]]:
+    """Batches of pairs of about one length, each of about so many subwords with its padding."""
+    batch: list[Example] = []
+    for example in sorted(examples, key=length):
+        if batch and (len(batch) + 0.5) * length(example) > subwords:
+            yield batch
+            batch = []
+        batch.append(example)
+    yield batch
 
 
 def collate_examples(subwords: SubwordEncoder, items: Sequence[list[Example]]) -> dict[str, Tensor]:
@@ -75,6 +78,10 @@ def collate_examples(subwords: SubwordEncoder, items: Sequence[list[Example]]) -
 
 def fits(src: Sequence[str], tgt: Sequence[str], subwords: SubwordEncoder) -> bool:
     return max(subwords.count(src), subwords.count(tgt)) <= MAX_SUBWORDS
+
+
+def _following(text: list[Example], index: int, offset: int) -> Example:
+    return text[(index + offset) % len(text)]
 
 
 def _another(example: Example, candidates: list[Example], random: Random) -> Example:

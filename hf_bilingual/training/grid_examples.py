@@ -15,21 +15,24 @@ from hf_bilingual.alignment.result import Alignment
 from hf_bilingual.text import detect_language, normalize
 
 _ACCENTS = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("đĐ", "dD")
+_PARAGRAPHS = 0.1
 _FINAL_MARKS = frozenset(".。!?")
 
 
 @dataclass(frozen=True)
 class Example:
-    """`labels` is a (source, target) grid: 1 for a sure link, `IGNORED` for a possible one, else 0."""
+    """`labels` is a (source, target) grid: 1 for a sure link, `IGNORED` for a possible one, else 0 or a probability."""
 
     src: Sequence[str]
     tgt: Sequence[str]
-    labels: NDArray[np.int8]
+    labels: NDArray[np.float32]
     langs: tuple[str, str]
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> Self:
-        labels = np.zeros((len(row["src"]), len(row["tgt"])), np.int8)
+        labels = np.zeros((len(row["src"]), len(row["tgt"])), np.float32)
+        for i, j, probability in row.get("probabilities", ()):  # A teacher's, in distillation.
+            labels[i, j] = probability
         for links, label in ((row.get("possible") or (), IGNORED), (row["sure"], 1)):
             for i, j in Alignment.from_words(row["src"], row["tgt"], links):
                 labels[i, j] = label
@@ -46,7 +49,7 @@ class Example:
         return Example(self.tgt, self.src, self.labels.T, self.langs[::-1])
 
     def followed_by(self, other: "Example") -> "Example":
-        labels = np.zeros(np.add(self.labels.shape, other.labels.shape), np.int8)
+        labels = np.zeros(np.add(self.labels.shape, other.labels.shape), np.float32)
         labels[: len(self.src), : len(self.tgt)] = self.labels
         labels[len(self.src) :, len(self.tgt) :] = other.labels
         return Example([*self.src, *other.src], [*self.tgt, *other.tgt], labels, self.langs)
@@ -61,12 +64,15 @@ class Example:
         return self.part(slice(0))
 
 
-def vary(example: Example, another: Callable[[], Example], random: Random) -> list[Example]:
-    """The example as users might bring it. `another` draws an unrelated pair of the same two languages."""
-    kind = random.random()
-    if kind < 0.06:  # A paragraph.
-        parts = [example, *(another() for _ in range(random.randint(1, 4)))]
-    elif kind < 0.18:  # A sentence that only one side has.
+def vary(following: Callable[[int], Example], another: Callable[[], Example], random: Random) -> list[Example]:
+    """The example `following(0)` as users might bring it.
+
+    `following(n)` is the nth pair after it in its text, and `another` draws an unrelated pair of the same languages.
+    """
+    example, kind = following(0), random.random()
+    if kind < _PARAGRAPHS:  # Real neighbours, because they repeat each other's words.
+        parts = [example, *map(following, range(1, random.randint(2, 5)))]
+    elif kind < _PARAGRAPHS + 0.12:  # A sentence that only one side has.
         parts = [example, random.choice([Example.source_only, Example.target_only])(another())]
         random.shuffle(parts)
     else:

@@ -37,7 +37,7 @@ def test_lora_has_the_values_and_gradients_of_its_formula():
 
 
 def test_padding_does_not_reach_a_pair():
-    model = GridModel(small())
+    model = GridModel(small()).eval()
     subwords, examples = model.subword_encoder(), [Example.from_row(row) for row in ROWS[:4]]
     together = model(**collate_examples(subwords, [examples])).logits
     for padded, example in zip(together, examples, strict=True):
@@ -55,7 +55,7 @@ def test_variations_keep_each_link_on_its_words():
         return Example.from_row({"src": src, "tgt": tgt, "sure": sure, "src_lang": "ja", "tgt_lang": "vi"})
 
     for _ in range(300):
-        for varied in vary(example(), example, draw):
+        for varied in vary(lambda _: example(), example, draw):
             assert varied.labels.shape == (len(varied.src), len(varied.tgt))
             src, tgt = ([word.rpartition("_")[2] for word in side] for side in (varied.src, varied.tgt))
             for (i, j), label in np.ndenumerate(varied.labels):

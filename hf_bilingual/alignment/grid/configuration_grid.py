@@ -29,6 +29,7 @@ class GridConfig(PreTrainedConfig):
     intermediate_size: int = 3072
     num_attention_heads: int = 12
     lora_rank: int = 16
+    dropout: float = 0.1
     compared_layers: list[int] | tuple[int, ...] = (0, 4, 6, 7, 8)
     bilinear_forms: int = 4
     head_channels: int = 32
@@ -36,4 +37,6 @@ class GridConfig(PreTrainedConfig):
 
     def __post_init__(self, **kwargs: object) -> None:
         check_format_version(self.format_version, "This model")
+        if max(self.compared_layers, default=0) > self.num_hidden_layers:
+            raise ValueError("compared_layers has a layer beyond num_hidden_layers")
         super().__post_init__(**kwargs)

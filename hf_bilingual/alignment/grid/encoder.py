@@ -51,6 +51,7 @@ class EncoderLayer(nn.Module):
         self.expand = linear(width, inner)
         self.contract = linear(inner, width)
         self.output_norm = norm(width)
+        self.dropout = nn.Dropout(config.dropout)
         self.other_side_bias = nn.Parameter(torch.zeros(self.heads, 1, 1))
 
     def forward(self, states: Tensor, other_side: Tensor, padding_bias: Tensor) -> Tensor:
@@ -62,8 +63,8 @@ class EncoderLayer(nn.Module):
         bias = padding_bias + other_side * (10 * self.other_side_bias - 1.5)
         weights = (query @ key.mT * query.shape[-1] ** -0.5 + bias.to(query.dtype)).softmax(-1)
         attended = (weights @ value).transpose(1, 2).flatten(2)
-        states = self.attention_norm(states + self.attention_output(attended))
-        return self.output_norm(states + self.contract(functional.gelu(self.expand(states))))
+        states = self.attention_norm(states + self.dropout(self.attention_output(attended)))
+        return self.output_norm(states + self.dropout(self.contract(functional.gelu(self.expand(states)))))
 
 
 class PairEncoder(nn.Module):
@@ -83,12 +84,15 @@ class PairEncoder(nn.Module):
             self.widen = nn.Sequential(nn.LayerNorm(narrow), nn.Linear(narrow, config.hidden_size))
             self.positions = nn.Parameter(torch.zeros(MAX_POSITIONS, config.hidden_size))
             self.norm = nn.LayerNorm(config.hidden_size)
+        self.hidden_share = config.dropout
         self.layers = nn.ModuleList(EncoderLayer(config) for _ in range(config.num_hidden_layers))
 
     def forward(self, embeddings: Tensor, position_ids: Tensor, sides: Tensor) -> list[Tensor]:
         """The states before the first layer and after each one."""
         other_side = (sides[:, None, :, None] != sides[:, None, None, :]).float()
         padding_bias = (sides == 0)[:, None, None, :] * -1e4
+        if self.training and self.hidden_share:  # With some subwords hidden, the model cannot learn pairs by heart.
+            embeddings = embeddings * (torch.rand_like(embeddings[..., :1]) >= self.hidden_share)
         embeddings = self.widen(embeddings.to(self.positions.dtype))
         states = [self.norm(embeddings + functional.embedding(position_ids, self.positions))]
         for layer in self.layers:

@@ -56,7 +56,8 @@ class SplitLinear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor, lowest: Tensor, highest: Tensor) -> None:
         super().__init__()
-        self.outliers = nn.Buffer((highest * weight.abs().amax(0).sqrt()).topk(_OUTLIER_CHANNELS).indices.sort().values)
+        ranked = (highest * weight.abs().amax(0).sqrt()).argsort(descending=True)
+        self.outliers = nn.Buffer(ranked[: min(_OUTLIER_CHANNELS, len(ranked) // 4)].sort().values)
         self.outlier_weight = nn.Buffer(weight[:, self.outliers].T.contiguous())
         # These inputs are sparse, so a short calibration text sees little more than half of their range.
         highest = 1.7 * highest.index_fill(0, self.outliers, 0)

@@ -23,7 +23,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from hf_bilingual.alignment.grid.subwords import TOKENIZER, SubwordEncoder, read_tokenizer
-from hf_bilingual.base_encoder import WEIGHTS, BaseEncoder
+from hf_bilingual.base_encoder import LABSE, LABSE_REVISION, WEIGHTS, BaseEncoder
 from hf_bilingual.errors import ModelError
 from hf_bilingual.files.output import staged_file
 from hf_bilingual.model_folder import BUNDLED, read_config
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _MOST_DEFAULT_THREADS = 16  # Each one holds a batch in memory.
 _CACHED_GRAPHS = 8
 _GRAPH_SOURCES = ("encoder.py", "head.py", "modeling_grid.py", "onnx_export.py", "calibration.txt")
-_NOT_IN_THE_GRAPH = ("architectures", "dtype", "languages", "threshold", "transformers_version")
+_NOT_IN_THE_GRAPH = ("architectures", "dropout", "dtype", "languages", "threshold", "transformers_version")
 
 
 class OnnxRuntime:
@@ -45,7 +45,8 @@ class OnnxRuntime:
     def __init__(self, model: "Path | GridModel", threads: int | None) -> None:
         config = read_config(model) if isinstance(model, Path) else json.loads(model.config.to_json_string())
         weights = _weights(model)
-        base = BaseEncoder(config["base_model"], config["base_revision"]) if config["base_model"] else None
+        base_model = config.get("base_model", LABSE)
+        base = BaseEncoder(str(base_model), config.get("base_revision", LABSE_REVISION)) if base_model else None
         self.subwords = _subword_encoder(model, base, weights)
         self.workers = threads or _usable_cores()
         name = graph_name(config, weights)
@@ -83,6 +84,7 @@ def _subword_encoder(
 
 
 def _start(graph: Path | bytes) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # The caller may have loaded the library before us.
     options = onnxruntime.SessionOptions()
     # A batch for each thread is faster than all threads on each batch, and far faster on a busy machine.
     options.intra_op_num_threads = 1

@@ -45,6 +45,8 @@ class SubwordEncoder:
 
     @classmethod
     def of_table(cls, tokenizer: Tokenizer, table: NDArray[Any]) -> Self:
+        if tokenizer.get_vocab_size() != len(table):
+            raise ModelError(f"The model's {TOKENIZER} is that of another model: it does not fit the embeddings.")
         return cls(tokenizer, lambda ids: table[ids].astype(np.float32))
 
     def encode(self, words: Sequence[str]) -> Sentence:
