@@ -18,6 +18,8 @@ _NOT_FOR_NFKC = re.compile("[´\ufe00-\ufe0f\U000e0100-\U000e01ef]|[゛゜](?<=[
 _INVISIBLE = regex.compile(r"(?!(?<=[\p{So}\p{Sk}\ufe0f])\u200d\p{So})\p{Cf}")
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}]")
 _GRAPHEME = regex.compile(r"\X(?:\p{Cf}?[\p{M}゛゜])*+")
+# A segmenter may cut before one of these, and the origins then join the parts again.
+_PART_OF_GRAPHEME = regex.compile(r"[\p{M}\u200d\p{Emoji_Modifier}\p{Regional_Indicator}]")
 _TONE_ON_FIRST_VOWEL = {
     unicodedata.normalize("NFC", vowels + tone): unicodedata.normalize("NFC", vowels[0] + tone + vowels[1])
     for vowels in ("oa", "Oa", "OA", "oe", "Oe", "OE", "uy", "Uy", "UY")
@@ -29,13 +31,15 @@ _SYLLABLE_JOINER = re.compile(r"(?<=[^\s_])_(?=[^\s_])")
 
 def normalize(text: str) -> str:
     """The form that models see: NFKC, plain quotes, no invisible characters, `hòa` for `hoà`, a space for `_`."""
+    if text.isascii() and text.isalnum():
+        return text
     return " ".join(_SYLLABLE_JOINER.sub(" ", _place_tones(_fold(text))).split())
 
 
 def fold_with_origins(text: str) -> tuple[str, Sequence[Span] | None]:
     """Text to segment, and the span of `text` behind each of its characters (None if they are one to one)."""
     folded = _fold(text)
-    if folded == text:
+    if folded == text and not _PART_OF_GRAPHEME.search(text):
         return _place_tones(text), None
     pieces = [(_fold(match.group()), match.span()) for match in _GRAPHEME.finditer(text)]
     return _place_tones("".join(piece for piece, _ in pieces)), [span for piece, span in pieces for _ in piece]

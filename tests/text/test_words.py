@@ -28,6 +28,12 @@ def test_japanese_loses_nothing_after_a_nul_and_has_no_space_words():
     assert texts("本\0猫\u3000犬（鳥）！") == ["本", "猫", "犬", "（", "鳥", "）", "！"]
 
 
+@pytest.mark.parametrize("lang", ["ja", "vi", "en"])
+@pytest.mark.parametrize("emoji", ["👨‍👩‍👧", "👍🏽", "🇻🇳", "❤\ufe0f"])
+def test_an_emoji_is_one_word(lang, emoji):
+    assert texts(f"a {emoji} b", lang) == ["a", emoji, "b"]
+
+
 def test_vietnamese_words_and_syllables():
     assert texts("Tôi đọc sách ở thư viện.") == ["Tôi", "đọc", "sách", "ở", "thư viện", "."]
     assert texts("Tôi ở thư_viện.") == ["Tôi", "ở", "thư_viện", "."]
