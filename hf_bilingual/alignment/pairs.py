@@ -127,7 +127,7 @@ def _default_columns(table: Table) -> Sequence[int]:
             return candidates
     if len(table.columns) < 2:
         raise table.error(table.first_rows[0], f"expected two sentences with {_SEPARATOR}, a tab or a comma between")
-    known = ", ".join(filter(None, table.header)) if table.header else f"numbered 1 to {table.width}"
+    known = " ".join(", ".join(filter(None, table.header or ())).split()) or f"numbered 1 to {table.width}"
     raise InputError(f"{table.name} has {len(table.columns)} columns ({known:.200}): pick two with --columns.")
 
 

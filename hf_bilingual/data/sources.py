@@ -103,7 +103,8 @@ def declared_configs(folder: Path) -> list[dict[str, list[Path]]]:
         )
         declared = [_config_files(folder, config["data_files"]) for config in configs if "data_files" in config]
     except (yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError, NotImplementedError) as error:
-        raise InputError(f"{folder / 'README.md'} does not list its data files properly ({error}).") from error
+        cause = " ".join(str(error).split())
+        raise InputError(f"{folder / 'README.md'} does not list its data files properly ({cause}).") from error
     if (version := metadata.get(VERSION_KEY, FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{folder} has format version {version!r}, which is unknown here: upgrade hf-bilingual.")
     return declared
