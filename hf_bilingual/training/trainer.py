@@ -1,19 +1,23 @@
 """The Trainer set-up that every model shares."""
 
 import ctypes
+import json
 import math
 import os
 import platform
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import torch
+import yaml
 from huggingface_hub import metadata_load
+from safetensors import SafetensorError, safe_open
 from transformers import Trainer, TrainingArguments
 from transformers.trainer_utils import TrainOutput
 
 from hf_bilingual.alignment.weights import cpu_has_bf16
-from hf_bilingual.errors import InputError
+from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.files.output import naming_full_disk
 from hf_bilingual.hub.cards import CARD
 
@@ -39,9 +43,11 @@ class BilingualTrainer(Trainer):
         checkpoint, run_file = last_checkpoint(folder), folder / "run.txt"
         if run and self.args.world_size > 1:  # It decides which batches make a step.
             run += f" in {self.args.world_size} processes"
+        if run and (names := [file.name for file in folder.glob("*")]) and run_file.name not in names:
+            raise InputError(f"{folder} holds files of something else, which would be lost: choose another output.")
         if checkpoint and not resume:
             raise InputError(f"{checkpoint} is from an earlier run: resume it (--resume), or choose another output.")
-        if run and checkpoint and run_file.exists() and run_file.read_text() != run:
+        if run and checkpoint and run_file.read_text() != run:
             raise InputError(f"{checkpoint} is from a run with other data or settings; choose another output.")
         _keep_freed_memory()
         with naming_full_disk(folder):
@@ -78,13 +84,28 @@ def steps_for(batches: int) -> int:
 
 def inherited_license(start: Path | None) -> str | None:
     """A fine-tuned model keeps the licence of the one it starts from."""
-    return (metadata_load(start / CARD) or {}).get("license") if start and (start / CARD).exists() else None
+    if not (start and (start / CARD).exists()):
+        return None
+    try:
+        return (metadata_load(start / CARD) or {}).get("license")
+    except (yaml.YAMLError, ValueError) as error:
+        raise ModelError(f"Cannot read the licence in {start / CARD}: it needs UTF-8 and valid YAML.") from error
 
 
 def last_checkpoint(output_dir: Path) -> Path | None:
-    """The Trainer writes its state last, so a checkpoint without it was interrupted."""
-    whole = [state.parent for state in output_dir.glob("checkpoint-*/trainer_state.json")]
+    whole = filter(_is_whole, output_dir.glob("checkpoint-*"))
     return max(whole, key=lambda folder: int(folder.name.rpartition("-")[2]), default=None)
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    """A kill leaves one without its state, which is written last; a full disk leaves a file cut short."""
+    try:
+        json.loads((checkpoint / "trainer_state.json").read_bytes())
+        for weights in checkpoint.glob("*.safetensors"):
+            safe_open(weights, "pt")
+    except (OSError, ValueError, SafetensorError):
+        return False
+    return all(map(zipfile.is_zipfile, checkpoint.glob("*.pt*")))
 
 
 def _keep_freed_memory() -> None:
