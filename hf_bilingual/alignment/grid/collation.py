@@ -11,13 +11,17 @@ from hf_bilingual.alignment.grid.subwords import Sentence
 IGNORED = -100
 
 
-def collate(pairs: Sequence[tuple[Sentence, Sentence]]) -> dict[str, NDArray[Any]]:
+def padded_shape(pair: tuple[Sentence, Sentence], grid_step: int) -> tuple[int, int, int]:
+    """The pair's subwords, and each side's words rounded up to a multiple of `grid_step`."""
+    src_words, tgt_words = (len(side.word_sizes) + -len(side.word_sizes) % grid_step for side in pair)
+    return len(pair[0].ids) + len(pair[1].ids), src_words, tgt_words
+
+
+def collate(pairs: Sequence[tuple[Sentence, Sentence]], grid_step: int = 1) -> dict[str, NDArray[Any]]:
     """Padded arrays. `sides` is 1 or 2 for a subword and 0 for padding; a pooling row averages a word's subwords."""
-    shape = len(pairs), max(len(src.ids) + len(tgt.ids) for src, tgt in pairs)
-    input_ids, position_ids, sides = np.zeros((3, *shape), np.int64)
-    poolings = [
-        np.zeros((shape[0], max(len(pair[side].word_sizes) for pair in pairs), shape[1]), np.float32) for side in (0, 1)
-    ]
+    length, *grid = map(max, zip(*(padded_shape(pair, grid_step) for pair in pairs), strict=True))
+    input_ids, position_ids, sides = np.zeros((3, len(pairs), length), np.int64)
+    poolings = [np.zeros((len(pairs), words, length), np.float32) for words in grid]
     for row, pair in enumerate(pairs):
         start = 0
         for side, (ids, word_sizes) in enumerate(pair):

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import torch
+from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
 
 from hf_bilingual.alignment.grid.collation import collate
@@ -99,6 +100,8 @@ def export_int8(source: Path | GridModel) -> bytes:
             verbose=False,
         )
     assert program is not None
+    # Source lines and paths would be a third of a small graph.
+    ClearMetadataAndDocStringPass()(program.model)
     return program.model_proto.SerializeToString()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hf_bilingual.alignment.devices import choose_device
-from hf_bilingual.alignment.grid.collation import collate
+from hf_bilingual.alignment.grid.collation import collate, padded_shape
 from hf_bilingual.alignment.grid.subwords import Sentence, SubwordEncoder
 from hf_bilingual.alignment.grid.windows import cut_windows, needs_windows
 from hf_bilingual.alignment.scorer import Grid, Scorer, Window, WordPair
@@ -17,6 +17,8 @@ from hf_bilingual.errors import InputError
 
 if TYPE_CHECKING:
     from hf_bilingual.alignment.grid.modeling_grid import GridModel
+
+_GRID_STEP = 4  # Grids are padded to this, alone or not, so that more pairs have one shape.
 
 
 class Runtime(Protocol):
@@ -74,7 +76,7 @@ class GridScorer(Scorer):
 
     def _run(self, batches: list[list[tuple[Sentence, Sentence]]]) -> Iterator[Grid]:
         def run(batch: list[tuple[Sentence, Sentence]]) -> Grid:
-            return self._runtime(collate(batch))
+            return self._runtime(collate(batch, _GRID_STEP))
 
         if len(batches) == 1 or self._runtime.workers == 1:
             yield from map(run, batches)
@@ -83,7 +85,7 @@ class GridScorer(Scorer):
                 yield from pool.map(run, batches)
 
     def _batches(self, pairs: Sequence[tuple[Sentence, Sentence]]) -> Iterator[list[int]]:
-        shapes = [(len(src.ids) + len(tgt.ids), len(src.word_sizes), len(tgt.word_sizes)) for src, tgt in pairs]
+        shapes = [padded_shape(pair, _GRID_STEP) for pair in pairs]
         batch: list[int] = []
         for index in sorted(range(len(pairs)), key=shapes.__getitem__):
             if batch and (

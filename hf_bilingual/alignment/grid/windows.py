@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hf_bilingual.alignment.grid.subwords import SubwordEncoder
 from hf_bilingual.alignment.scorer import Grid, Window, WordPair
+from hf_bilingual.text import normalize
 
 # All in subwords.
 _WHOLE_PARAGRAPH = 100
@@ -21,7 +22,7 @@ _TARGET_RUN = 300
 _PARTNER_SHARE = 0.7
 _FEWEST_LINKS = 0.5
 
-_FINAL_MARKS = frozenset(".!?。！？．")
+_FINAL_MARKS = frozenset(".!?。")
 
 
 class _Pieces(NamedTuple):
@@ -160,6 +161,7 @@ def _runs(sizes: Sequence[int], first: int, end: int, limit: int) -> Iterator[tu
 
 def _ends_sentence(word: str) -> bool:
     """A mark on its own, or on a word; but not the dot of a short abbreviation, such as `Mr.` or `TP.`."""
+    word = normalize(word)
     return word[-1:] in _FINAL_MARKS and not (len(word) <= 4 and word[0].isupper())
 
 
