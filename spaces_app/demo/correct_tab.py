@@ -12,7 +12,15 @@ from hf_bilingual import Alignment, InputError
 from hf_bilingual.data import read_alignments
 
 from . import examples
-from .guards import MAX_GRID_WORDS, MAX_PAIRS, MAX_UPLOAD_MB, explained, limited_pairs, naming_uploads
+from .guards import (
+    MAX_GRID_WORDS,
+    MAX_PAIRS,
+    MAX_UPLOAD_MB,
+    check_unpacked_size,
+    explained,
+    limited_pairs,
+    naming_uploads,
+)
 from .models import LOWEST_THRESHOLD, Models
 from .widgets import ON_MODEL, encoding_control
 
@@ -75,6 +83,7 @@ def for_editor(name: str, rows: Iterable[Row]) -> str:
 @explained
 def _load_file(path: str, encoding: str) -> str:
     with naming_uploads(path):
+        check_unpacked_size(path)
         return for_editor(Path(path).name, limited_pairs(read_alignments(Path(path), encoding=encoding), path))
 
 

@@ -15,6 +15,7 @@ from .guards import (
     MAX_SENTENCE_CHARACTERS,
     MAX_UPLOAD_MB,
     check_length,
+    check_unpacked_size,
     explained,
     explaining,
     limited_pairs,
@@ -115,6 +116,7 @@ def _read(path: str | None, path2: str | None, columns: str, tokenized: bool, en
     picked = [column.strip() for column in columns.split(",")] if columns and columns.strip() else None
     rows = []
     with naming_uploads(path, path2):
+        check_unpacked_size(path, path2)
         for row in limited_pairs(read_pairs(path, path2, columns=picked, tokenized=tokenized, encoding=encoding), path):
             for side in (row.src, row.tgt):
                 check_length(side, f"{path}, line {row.line}: a sentence", MAX_SENTENCE_CHARACTERS)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import gradio as gr
 
 from hf_bilingual import BilingualError, InputError
+from hf_bilingual.files import open_bytes, reading_errors
 
 MAX_SENTENCE_CHARACTERS = 2_000
 MAX_GRID_WORDS = 300
@@ -16,7 +17,7 @@ MAX_WORD_CHARACTERS = 100
 MAX_LIST_WORDS = 40
 MAX_UPLOAD_MB = 20
 MAX_PAIRS = 5_000
-_MAX_UNPACKED_CHARACTERS = 3 * MAX_UPLOAD_MB * 2**20
+_MAX_UNPACKED = 3 * MAX_UPLOAD_MB * 2**20
 
 Item = TypeVar("Item")
 
@@ -67,12 +68,25 @@ def check_length(text: str | list[str], name: str, limit: int) -> None:
         raise InputError(f"{name} has {length:,} characters, and the limit here is {limit:,}.")
 
 
+def check_unpacked_size(*paths: str | None) -> None:
+    """Before any reading, because empty rows take time and give no pairs to count."""
+    for path in filter(None, paths):
+        with reading_errors(path), open_bytes(path) as file:
+            file.seek(_MAX_UNPACKED)
+            if file.read(1):
+                raise _too_large(path)
+
+
 def limited_pairs(pairs: Iterable[Item], path: str) -> Iterator[Item]:
-    characters = 0
+    characters = 0  # Workbooks and Parquet files are packed inside.
     for count, pair in enumerate(pairs, 1):
         characters += len(str(pair))
-        if characters > _MAX_UNPACKED_CHARACTERS:
-            raise InputError(f"{path} unpacks to far more than {MAX_UPLOAD_MB} MB, the limit here.")
+        if characters > _MAX_UNPACKED:
+            raise _too_large(path)
         if count > MAX_PAIRS:
             raise InputError(f"{path} has more than {MAX_PAIRS:,} pairs, the limit here: split it into smaller files.")
         yield pair
+
+
+def _too_large(path: str) -> InputError:
+    return InputError(f"{path} unpacks to far more than {MAX_UPLOAD_MB} MB, the limit here.")

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 
 from playwright.sync_api import expect
@@ -50,6 +51,13 @@ def test_too_many_pairs_are_refused(visitor, tmp_path):
     path.write_text("a ||| b\n" * 5001)
     visitor.align_file(path)
     visitor.expect_error("many.txt has more than 5,000 pairs")
+
+
+def test_a_small_file_of_endless_empty_rows_is_refused(visitor, tmp_path):
+    path = tmp_path / "empty.tsv.gz"
+    path.write_bytes(gzip.compress(b"\n" * 2**20) * 70)
+    visitor.align_file(path)
+    visitor.expect_error("empty.tsv.gz unpacks to far more than 20 MB")
 
 
 def test_two_visitors_at_once_see_only_their_own_text(new_visitor, tmp_path):
