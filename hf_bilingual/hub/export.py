@@ -12,7 +12,8 @@ from hf_bilingual.base_encoder import WEIGHTS
 from hf_bilingual.data.bundled_sets import DATASETS, IN_PACKAGE, dataset_folder
 from hf_bilingual.data.sources import declared_configs
 from hf_bilingual.errors import InputError, ModelError
-from hf_bilingual.files.lines import Source
+from hf_bilingual.files.binary_tables import RECORD_SUFFIXES, stored_records
+from hf_bilingual.files.lines import Source, content_suffix
 from hf_bilingual.hub.cards import CARD, ensure_card
 from hf_bilingual.metrics import METRICS, metric_path
 from hf_bilingual.model_folder import BUNDLED, MODEL_FILES, bundled_models, read_config
@@ -75,6 +76,9 @@ def _export_model(source: Path, folder: Path) -> None:
 
 def _export_dataset(source: Path, folder: Path) -> None:
     data = [file for config in declared_configs(source) for files in config.values() for file in files]
+    for file in data:
+        if content_suffix(file) in RECORD_SUFFIXES:
+            next(stored_records(file), None)  # Refuses a file that was cut short.
     _copy(source, [*data, *(source / name for name in _DATASET_DOCUMENTS)], folder)
 
 

@@ -12,7 +12,7 @@ from hf_bilingual.alignment.span.configuration_span import MBERT, MBERT_REVISION
 from hf_bilingual.alignment.span.modeling_span import SpanModel
 from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.cli import main
-from hf_bilingual.data import DATASETS, dataset_folder, load_alignments
+from hf_bilingual.data import DATASETS, dataset_folder, load_alignments, load_rated_pairs
 from hf_bilingual.hub.dataset_repository import save_dataset
 from hf_bilingual.hub.publishing import publish
 from hf_bilingual.model_folder import BUNDLED
@@ -68,7 +68,7 @@ found = [
     evaluate.load("alice/rho").compute(predictions=scores, references=scores)["pairs"],
     "hf_bilingual" in sys.modules,
 ]
-from hf_bilingual.data import load_alignments
+from hf_bilingual.data import load_alignments, load_rated_pairs
 print(json.dumps([*found, len(load_alignments("alice/own", split="test"))]))"""
     assert in_new_process(code, hub.environment) == [True, "妹", 0, 24, False, 343]
 
@@ -120,6 +120,14 @@ def test_what_would_not_load_is_not_published(tmp_path):
     with pytest.raises(BilingualError, match="is not a model folder"):
         publish(tmp_path, "name", dry_run=tmp_path / "dry")
     assert not (tmp_path / "dry").exists()
+
+
+def test_a_dataset_with_a_cut_file_is_not_published(tmp_path):
+    save_dataset(load_rated_pairs("vesim400"), tmp_path / "own")
+    file = tmp_path / "own" / "pairs" / "test.parquet"
+    file.write_bytes(file.read_bytes()[:-20])
+    with pytest.raises(BilingualError, match=r"Cannot read .*test\.parquet"):
+        publish(tmp_path / "own", "name", dry_run=tmp_path / "dry")
 
 
 @pytest.mark.parametrize("name", ["links", "serving", "statistics", "aer.v2"])
