@@ -11,6 +11,7 @@ from transformers import BertConfig, BertModel
 
 from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.errors import InputError
+from hf_bilingual.torch_threads import use_threads
 
 _WORD_TABLE = "embeddings.word_embeddings.weight"
 _SUBWORDS_A_BATCH = 2048
@@ -20,6 +21,7 @@ class WordEncoder:
     """LaBSE without its 1.5 GB table of subwords, whose rows are read from the file as they are needed."""
 
     def __init__(self, base: BaseEncoder, dtype: torch.dtype = torch.float32) -> None:
+        use_threads()
         self._base = base
         self._tokenizer = Tokenizer.from_file(str(base.file("tokenizer.json")))
         self._tokenizer.no_padding()

@@ -17,6 +17,7 @@ from hf_bilingual.alignment.span.questions import Question, ask
 from hf_bilingual.alignment.symmetrization import DECODINGS, DIRECTIONS
 from hf_bilingual.alignment.weights import DTYPES, cpu_has_bf16
 from hf_bilingual.errors import InputError
+from hf_bilingual.torch_threads import use_threads
 
 _CPU_BATCH_SUBWORDS, _GPU_BATCH_SUBWORDS = 1024, 32_768
 
@@ -37,8 +38,7 @@ class SpanScorer(Scorer):
         threads: int | None = None,
         symmetrization: str | None = None,
     ) -> None:
-        if threads:
-            torch.set_num_threads(threads)
+        use_threads(threads)
         self._adopt(SpanModel.from_pretrained(folder), device, precision, symmetrization)
 
     @classmethod
