@@ -113,11 +113,16 @@ class Aligner:
         tgt_lang: str | None = None,
         threshold: float | None = None,
         syllables: bool = False,
+        any_language: bool = False,
     ) -> Iterator[Alignment]:
-        """Align `(src, tgt)` pairs, or rows with those keys, lazily and in order. The links are those of `align`."""
+        """Align `(src, tgt)` pairs, or rows with those keys, lazily and in order. The results are those of `align`.
+
+        With `any_language`, a model of few languages does not stop at a stray sentence in another.
+        """
         cutoff = _checked(self.threshold if threshold is None else threshold)
         langs = [language_code(lang) if lang else None for lang in (src_lang, tgt_lang)]
-        unaligned = (unaligned_pair(pair, index, langs, syllables, self.languages) for index, pair in enumerate(pairs))
+        known = None if any_language else self.languages
+        unaligned = (unaligned_pair(pair, index, langs, syllables, known) for index, pair in enumerate(pairs))
         chunks = _chunks(unaligned, self._scorer.chunk_pairs)
         return (result for chunk in chunks for result in self._link(chunk, cutoff))
 

@@ -6,6 +6,7 @@ from typing import Any
 from hf_bilingual.alignment.result import Alignment
 from hf_bilingual.errors import InputError
 from hf_bilingual.text import Word, detect_language, is_foreign, segment, words_as_given
+from hf_bilingual.text.language import UNDETERMINED
 
 Side = str | Sequence[str] | Sequence[Word]
 MAX_WORDS = 20_000
@@ -51,10 +52,9 @@ def _read_side(
     else:
         raise InputError(f"the {name} must be a string or a list of strings, not {side!r:.60}")
     _check_size(name, len(text), MAX_CHARACTERS, "characters")
-    if known and (lang not in known if lang else is_foreign(text)):
+    if known and (lang not in (None, UNDETERMINED, *known) or is_foreign(text)):
         raise InputError(
-            f"the {name} is in none of this model's languages ({', '.join(known)}): use the model accurate, "
-            f"or name the {name} language if it is one of them"
+            f"the {name} is in none of this model's languages ({', '.join(known)}): use the model accurate"
         )
     lang = lang or detect_language(text)
     if words is None:

@@ -45,7 +45,10 @@ def add_aligner_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--syllables", action="store_true", help="cut Vietnamese into syllables, not words")
     parser.add_argument("--src-lang", metavar="LANG", help="such as ja, vi or en (default: told from the text)")
     parser.add_argument("--tgt-lang", metavar="LANG", help="likewise")
-    parser.add_argument("--model", default="accurate", help="a bundled name, a folder or a Hub id (default: accurate)")
+    parser.add_argument(
+        "--model", default="accurate", help="accurate, fast, span, a folder or a Hub id (default: accurate)"
+    )
+    parser.add_argument("--any-language", action="store_true", help="with fast, do not stop at a foreign sentence")
     parser.add_argument("--threshold", type=float, help="the least probability of a link (default: the model's)")
     parser.add_argument("--symmetrization", choices=DECODINGS, help="how a span model joins its two directions")
     parser.add_argument("--device", help="such as cpu or cuda:0 (default: CUDA if there is one)")
@@ -89,6 +92,7 @@ def cutting_options(args: argparse.Namespace, first: "PairRow") -> dict[str, Any
         "src_lang": args.src_lang or first.src_lang,
         "tgt_lang": args.tgt_lang or first.tgt_lang,
         "syllables": args.syllables,
+        "any_language": args.any_language,
     }
 
 

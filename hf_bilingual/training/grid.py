@@ -18,10 +18,12 @@ from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.alignment.grid.subwords import MAX_SUBWORDS, SubwordEncoder
 from hf_bilingual.alignment.weights import cast_frozen
+from hf_bilingual.errors import InputError
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
 from hf_bilingual.metrics import alignment_scores
 from hf_bilingual.model_folder import check_model_output, find_model
+from hf_bilingual.text import is_foreign
 from hf_bilingual.training.grid_batches import GridBatches, collate_examples, fits
 from hf_bilingual.training.grid_examples import Example
 from hf_bilingual.training.rows import Row, usable_rows
@@ -59,9 +61,16 @@ def train_grid(
     set_seed(seed)
     start = None if isinstance(model, GridConfig | None) else find_model(model, [GridConfig.model_type])
     config = model if isinstance(model, GridConfig) else GridConfig()
+    if not config.base_model:
+        raise InputError("A self-contained model cannot be trained afresh from links: fine-tune the model fast.")
     network = GridModel.from_pretrained(start) if start else GridModel(config)
+    if not network.base:
+        network.embeddings.requires_grad_(False)  # A few pairs would move only their own words.
     subwords = network.subword_encoder()
     examples = _examples(train_rows, "training", subwords)
+    if network.config.languages and sum(map(_has_foreign_side, examples)) > len(examples) / 10:
+        known = ", ".join(network.config.languages)
+        raise InputError(f"The training data is in other languages than {known}: fine-tune the model accurate.")
     validation = [] if validation_rows is None else _examples(validation_rows, "validation", subwords)
     settings: dict[str, Any] = {
         "start": model if start else "the base encoder",
@@ -125,6 +134,10 @@ def train_grid(
 def _examples(rows: Iterable[Row], purpose: str, subwords: SubwordEncoder) -> list[Example]:
     usable = usable_rows(rows, purpose, partial(fits, subwords=subwords), f"{MAX_SUBWORDS} subwords")
     return list(map(Example.from_row, usable))
+
+
+def _has_foreign_side(example: Example) -> bool:
+    return is_foreign(" ".join(example.src)) or is_foreign(" ".join(example.tgt))
 
 
 def _scores(threshold: float, prediction: EvalPrediction) -> dict[str, float]:

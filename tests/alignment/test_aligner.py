@@ -58,6 +58,12 @@ def test_equivalent_spellings_give_the_same_links(aligner):
     assert (other.links, other.scores) == (plain.links, plain.scores)
 
 
+def test_the_spelling_of_a_stop_does_not_move_the_windows(aligner, rows):
+    document = joined(rows[:12])
+    narrow = [word.replace("。", "｡") for word in document["src"]]
+    assert aligner.align(narrow, document["tgt"]).scores == aligner.align(document["src"], document["tgt"]).scores
+
+
 def test_special_tokens_are_text(aligner):
     assert aligner.align(["本", "[SEP]"], ["[SEP]", "sách"]).scores == (
         aligner.align(["本", "[ SEP ]"], ["[ SEP ]", "sách"]).scores
@@ -68,9 +74,7 @@ def test_a_batch_equals_its_items_even_from_several_threads(aligner, rows):
     pairs = [(row["src_text"], row["tgt_text"]) for row in rows[:80]] + [("", ""), (JA, " "), ([], ["a"])]
     with ThreadPoolExecutor(3) as pool:
         alone = list(pool.map(lambda pair: aligner.align(*pair), pairs))
-    for batched, single in zip(aligner.align_batch(pairs), alone, strict=True):
-        assert (batched.src, batched.links) == (single.src, single.links)
-        assert batched.scores == pytest.approx(single.scores, abs=2e-4)
+    assert list(aligner.align_batch(pairs)) == alone
 
 
 def test_batches_are_lazy(aligner):
@@ -143,7 +147,7 @@ def test_save_then_load_and_pickle(tmp_path):
         (lambda weights, _: weights.unlink(), "model.safetensors"),
         (lambda _, config: config.update(format_version=99), "format version 99"),
         (lambda _, config: config.update(model_type="bert"), "type 'bert'"),
-        (lambda _, config: config.update(num_hidden_layers=9), "incomplete"),
+        (lambda _, config: config.update(num_hidden_layers=13), "incomplete"),
     ],
 )
 def test_a_broken_model_is_named(aligner, tmp_path, damage, message):
@@ -153,6 +157,13 @@ def test_a_broken_model_is_named(aligner, tmp_path, damage, message):
     (tmp_path / "config.json").write_text(json.dumps(config))
     with pytest.raises(ModelError, match=message):
         Aligner.from_pretrained(tmp_path)
+
+
+def test_saving_spares_what_is_not_such_a_model(aligner, tmp_path):
+    (tmp_path / "README.md").write_text("My project")
+    with pytest.raises(InputError, match=r"README\.md of something else"):
+        aligner.save_pretrained(tmp_path)
+    assert (tmp_path / "README.md").read_text() == "My project"
 
 
 def test_unknown_names_and_options():

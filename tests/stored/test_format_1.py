@@ -46,6 +46,14 @@ def test_a_similarity_model():
         assert "6 seed pairs" in words.card
 
 
+@pytest.mark.parametrize(("precision", "gap"), [("fp32", 2e-4), ("int8", 0.03)])
+def test_a_one_pass_model(precision, gap):
+    aligner = Aligner.from_pretrained(STORED / "grid", precision=precision, threshold=0.1)
+    result = aligner.align(["本", "を", "読む"], ["đọc", "sách"])
+    assert result.links == [(0, 1), (1, 1), (2, 0)]
+    assert result.scores == pytest.approx([0.9773, 0.1723, 0.9887], abs=gap)
+
+
 def test_a_span_model():
     result = Aligner.from_pretrained(STORED / "span", precision="fp32").align(["a", "b"], ["B", "A"])
     assert result.scores == pytest.approx([0.6357, 0.6265, 0.5846, 0.5754], abs=2e-4)
