@@ -49,7 +49,7 @@ def read_cells(source: Source, encoding: str, lines: Iterable[Line] | None = Non
     first = list(islice(filter(has_text, rest), 1))
     if suffix in JSON_SUFFIXES or (first and looks_like_json(first[0][1])):
         records = read_records(chain(first, rest), name)
-        return _json_cells(name, _unwrapped(records) if suffix == ".json" else records)
+        return _json_cells(name, _unwrapped(name, records) if suffix == ".json" else records)
     separator, split = split_lines(chain(first, rest), name, spaces)
     content = (record for record in split if not _is_markdown(record[1], separator))
     return Cells(name, _rows(name, content), separator=separator)
@@ -62,7 +62,7 @@ def _is_markdown(cells: Sequence[str], separator: str) -> bool:
     return separator == "|" and all(map(_MARKDOWN_RULE.fullmatch, cells))
 
 
-def _unwrapped(records: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+def _unwrapped(name: str, records: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     """The rows of a file that is one value, such as `[[...], [...]]` or `{"data": [...]}`."""
     start = list(islice(records, 2))
     if len(start) == 1:
@@ -70,6 +70,9 @@ def _unwrapped(records: Iterator[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
         rows = value.get("data") if isinstance(value, dict) else value
         if isinstance(rows, list) and all(isinstance(row, dict | list) for row in rows):
             return ((number, row) for row in rows)
+        columns = list(value.values()) if isinstance(value, dict) else []
+        if len(columns) > 1 and all(isinstance(cells, list) and len(cells) == len(columns[0]) > 1 for cells in columns):
+            raise InputError(f"{name} is either one row of word lists or a list for each column: save it as .jsonl.")
     return chain(start, records)
 
 

@@ -186,6 +186,7 @@ def test_a_first_row_of_data_is_kept(table):
         ("a.txt", "One.\nTwo.\nThree, four.\n", "line 1: no separator"),
         ("a.jsonl", '{"a": 1}\n{"a": \n', "line 2: not valid JSON"),
         ("a.jsonl", '{"a": "\\ud83d\\ude00"}\n{"a": "\\ud83d"}', "line 2: .*half of a surrogate pair"),
+        ("a.json", '{"ja": ["本", "猫"], "vi": ["sách", "mèo"]}', "either one row of word lists or"),
         ("a.xlsx", "a,b", "not an Excel workbook"),
         ("a.xls", "a,b", "save it as .xlsx"),
     ],
