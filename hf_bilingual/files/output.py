@@ -94,10 +94,14 @@ def staged_folder(path: Source) -> Iterator[Path]:
     if target.is_file():
         raise InputError(f"The output {path} is a file; name a folder.")
     with _staging_beside(target) as staging:
+        (probe := staging / "probe").touch()
+        usual_mode = probe.stat().st_mode  # safetensors would leave its file readable by the owner alone.
+        probe.unlink()
         yield staging
         for draft in sorted(file for file in staging.rglob("*") if file.is_file()):
             final = target / draft.relative_to(staging)
             final.parent.mkdir(parents=True, exist_ok=True)
+            draft.chmod(final.stat().st_mode if final.exists() else usual_mode)
             draft.replace(final)
 
 

@@ -73,6 +73,24 @@ def test_a_staged_folder_keeps_other_files(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"notes": "mine", "model": "new"}
 
 
+def test_a_staged_folders_files_have_the_usual_mode_or_that_of_the_file_they_replace(tmp_path):
+    (tmp_path / "usual").touch()
+    (tmp_path / "kept").touch(0o640)
+    with staged_folder(tmp_path) as draft:
+        for name in ("kept", "new"):
+            (draft / name).touch(0o600)
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
+    assert (tmp_path / "kept").stat().st_mode & 0o777 == 0o640
+
+
+def test_the_file_on_standard_input_is_refused_as_the_output(tmp_path, monkeypatch):
+    (tmp_path / "in").write_text("data")
+    with (tmp_path / "in").open() as stdin:
+        monkeypatch.setattr("sys.stdin", stdin)
+        with pytest.raises(InputError, match="also an input"), text_output(tmp_path / "in", ["-"]):
+            pass
+
+
 def test_a_json_line_is_one_line_for_every_reader():
     (line,) = json_line({"text": "本\u2028\x85\n"}).splitlines()
     assert json.loads(line) == {"text": "本\u2028\x85\n"}
