@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -33,8 +34,8 @@ def read_shard(item: dict[str, str], **options: Any) -> Iterator[dict[str, Any]]
 class AlignRows:
     """Ray makes one in each worker, which so opens the model once."""
 
-    def __init__(self, aligner: Aligner) -> None:
-        self.aligner = aligner
+    def __init__(self, aligner: Aligner, any_language: bool) -> None:
+        self.align = partial(aligner.align_batch, any_language=any_language)
 
     def __call__(self, batch: pa.Table) -> pa.Table:
         records = []
@@ -42,7 +43,7 @@ class AlignRows:
             batch.to_pylist(), itemgetter("shard", "src_lang", "tgt_lang")
         ):
             rows = list(group)
-            results = self.aligner.align_batch(rows, src_lang=src_lang, tgt_lang=tgt_lang)
+            results = self.align(rows, src_lang=src_lang, tgt_lang=tgt_lang)
             try:
                 records += [row | result.to_dict() for row, result in zip(rows, results, strict=True)]
             except PairError as error:
@@ -57,6 +58,7 @@ def main() -> None:
     parser.add_argument("--model", default="accurate")
     parser.add_argument("--columns", nargs=2, metavar=("SRC", "TGT"))
     parser.add_argument("--tokenized", action="store_true")
+    parser.add_argument("--any-language", action="store_true")
     args = parser.parse_args()
     if any(args.output.glob("*")):
         parser.error(f"{args.output} is not empty.")
@@ -71,7 +73,7 @@ def main() -> None:
         .repartition(target_num_rows_per_block=ROWS_A_TASK)
         .map_batches(
             AlignRows,
-            fn_constructor_args=[aligner],
+            fn_constructor_args=[aligner, args.any_language],
             batch_format="pyarrow",
             batch_size=None,
             compute=ray.data.ActorPoolStrategy(size=workers),

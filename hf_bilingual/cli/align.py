@@ -62,7 +62,9 @@ def _write_resumably(
     from hf_bilingual.files.resuming import resumable_output
 
     aligner, options = _pairs.open_aligner(args), _pairs.cutting_options(args, first)
-    with resumable_output(target, (_key(first), options, args.format, _model_signature(args, aligner))) as output:
+    # A run that stopped at a foreign sentence goes on with --any-language, which changes no result.
+    settings = options | {"any_language": None, "format": args.format}
+    with resumable_output(target, (_key(first), settings, _model_signature(args, aligner))) as output:
         output.write("start", layout.start)
         rows = dropwhile(lambda pair: output.keep(_key(pair)), chain([first], rest))
         upcoming = list(islice(rows, 1))
