@@ -39,12 +39,14 @@ def load_alignments(source: DataSource, *, split: str | None = None, **options: 
 
 def alignment_dataset(splits: Mapping[str, Sequence[LinkRow]]) -> "DatasetDict":
     """Typed columns for the words, the links, and whichever of the ids, languages, texts and tags the rows have."""
+    import pyarrow
     from datasets import Dataset, DatasetDict
 
     features = _features({key for rows in splits.values() for row in rows for key in row})
+    schema = features.arrow_schema  # `Dataset.from_dict` would check each value in Python first.
     return DatasetDict(
         {
-            split: Dataset.from_dict({key: [_typed(row, key) for row in rows] for key in features}, features)
+            split: Dataset(pyarrow.table({key: [_typed(row, key) for row in rows] for key in features}, schema))
             for split, rows in splits.items()
         }
     )

@@ -44,12 +44,14 @@ def read_rated_pairs(source: DataSource, *, split: str | None = None, **options:
 
 def load_rated_pairs(source: DataSource, *, split: str | None = None, **options: Any) -> "DatasetDict | Dataset":
     """A `DatasetDict`, in which a lone file is `test`, or the `Dataset` of one `split`."""
+    import pyarrow
     from datasets import Dataset, DatasetDict, Features, Value
 
     features = Features(dict.fromkeys(COLUMNS, Value("string")) | {"score": Value("float64")})
 
     def dataset(files: Sequence[Source]) -> Dataset:
-        return Dataset.from_list([pair for file in files for pair in read_rated_file(file, **options)], features)
+        pairs = [pair for file in files for pair in read_rated_file(file, **options)]
+        return Dataset(pyarrow.Table.from_pylist(pairs, features.arrow_schema))
 
     if split:
         return dataset(pick_split(source, split, "test"))
