@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save
 
 from hf_bilingual import Aligner
 from hf_bilingual.alignment.span.configuration_span import MBERT
+from hf_bilingual.base_encoder import WEIGHTS
 from hf_bilingual.data import alignment_splits
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import Result, write_model_card
@@ -29,13 +30,13 @@ def main() -> None:
     parser.add_argument("work_dir", nargs="?", type=Path, default=Path("runs/span"))
     trained = parser.parse_args().work_dir
     splits = alignment_splits("javi-align")
-    if not (trained / "model.safetensors").exists():
+    if not (trained / WEIGHTS).exists():
         train_span(splits["train"], trained, preset="lora", epochs=EPOCHS, seed=SEED, resume=True)
 
     with staged_folder(BUNDLED / "span") as draft:
         shutil.copyfile(trained / "config.json", draft / "config.json")
-        halved = {name: weights.half() for name, weights in load_file(trained / "model.safetensors").items()}
-        (draft / "model.safetensors").write_bytes(save(halved, {"format": "pt"}))
+        halved = {name: weights.half() for name, weights in load_file(trained / WEIGHTS).items()}
+        (draft / WEIGHTS).write_bytes(save(halved, {"format": "pt"}))
         rows = splits["validation"]
         links = [result.links for result in Aligner.from_pretrained(draft).align_batch(rows)]
         scores = alignment_scores(links, [row["sure"] for row in rows], [row["possible"] for row in rows])

@@ -8,7 +8,7 @@ import hf_bilingual
 PACKAGE = Path(hf_bilingual.__file__).parent
 LAYERS = [
     {"errors", "_lazy"},
-    {"text", "files", "base_encoder", "model_folder", "torch_threads"},
+    {"text", "files", "base_encoder", "model_folder", "tokenizer_file", "torch_threads"},
     {"alignment", "similarity", "data", "metrics"},
     {"hub", "evaluation"},
     {"training", "corpus"},

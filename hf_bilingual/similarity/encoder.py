@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
 from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.errors import InputError
+from hf_bilingual.tokenizer_file import TOKENIZER, read_tokenizer
 from hf_bilingual.torch_threads import use_threads
 
 _WORD_TABLE = "embeddings.word_embeddings.weight"
@@ -23,10 +23,7 @@ class WordEncoder:
     def __init__(self, base: BaseEncoder, dtype: torch.dtype = torch.float32) -> None:
         use_threads()
         self._base = base
-        self._tokenizer = Tokenizer.from_file(str(base.file("tokenizer.json")))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # A typed `[SEP]` stays text.
+        self._tokenizer = read_tokenizer(base.file(TOKENIZER))
         with torch.device("meta"):
             self._bert = BertModel(BertConfig(vocab_size=1)).eval()  # LaBSE has the shape of BERT base.
         del self._bert.embeddings.word_embeddings

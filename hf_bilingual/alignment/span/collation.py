@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 
 from hf_bilingual.alignment.span.questions import MARKER, MARKER_IN_TEXT, Answer, Question, Sentence
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.text import normalize
+from hf_bilingual.tokenizer_file import read_tokenizer
 
 # Every word is asked about in every window, so the work grows with the square of the length.
 MAX_WORDS = 1000
@@ -22,15 +22,9 @@ class SpanCollator:
     """Builds inputs in the layout of the backbone's tokenizer. Called on a list of them, it pads them to a batch."""
 
     def __init__(self, tokenizer_file: Path, max_subwords: int, pad_id: int, vocabulary: int) -> None:
-        try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
-        except Exception as error:  # The library raises plain exceptions.
-            raise ModelError(f"{tokenizer_file} is damaged ({error}).") from error
+        self._tokenizer = read_tokenizer(tokenizer_file)
         if self._tokenizer.get_vocab_size() > vocabulary:
             raise ModelError(f"{tokenizer_file} is that of another model: it has more subwords than the encoder.")
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # A `[SEP]` in the text stays text.
         self._pad_id = pad_id
         self._marker, self._blank = (self._subwords(text) for text in (MARKER, "_"))
 

@@ -9,7 +9,6 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 from transformers.modeling_outputs import QuestionAnsweringModelOutput
-from transformers.utils import cached_file
 
 from hf_bilingual.alignment.lora import LoraLinear
 from hf_bilingual.alignment.span.collation import SpanCollator
@@ -18,11 +17,10 @@ from hf_bilingual.alignment.weights import load_checked, quiet
 from hf_bilingual.base_encoder import WEIGHTS, BaseEncoder
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.model_folder import check_format_version
+from hf_bilingual.tokenizer_file import TOKENIZER, tokenizer_beside
 
 BACKBONE_TYPES = ("bert", "roberta", "xlm-roberta")
 MIN_SUBWORDS = 32
-TOKENIZER = "tokenizer.json"
-_PLACE_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
 class SpanModel(PreTrainedModel):
@@ -66,7 +64,7 @@ class SpanModel(PreTrainedModel):
         wants_report = kwargs.pop("output_loading_info", False)
         model, report = load_checked(super().from_pretrained, name, *args, **kwargs)
         if not model.config.lora_rank:
-            model._set_tokenizer(_own_tokenizer(name, kwargs))
+            model._set_tokenizer(tokenizer_beside(name, kwargs))
         else:
             base = BaseEncoder(model.config.base_model, model.config.base_revision)
             frozen = _load_backbone(base, dtype=kwargs["dtype"])
@@ -116,15 +114,6 @@ class SpanModel(PreTrainedModel):
         if not MIN_SUBWORDS <= self.config.max_subwords <= longest:
             raise InputError(f"The length of an input must be from {MIN_SUBWORDS} to {longest} for this backbone.")
         self.collator = SpanCollator(file, self.config.max_subwords, backbone.pad_token_id, backbone.vocab_size)
-
-
-def _own_tokenizer(name: str | os.PathLike[str], options: dict[str, Any]) -> Path:
-    """From where the weights came from."""
-    place = {key: options[key] for key in _PLACE_OPTIONS if key in options}
-    try:
-        return Path(cached_file(name, TOKENIZER, **place) or Path(name, TOKENIZER))
-    except OSError as error:
-        raise ModelError(f"{name} is incomplete: its {TOKENIZER} is missing.") from error
 
 
 def _add_lora(encoder: nn.Module, rank: int) -> None:
