@@ -59,6 +59,7 @@ def run(args: argparse.Namespace) -> None:
                 src_lang=langs[0],
                 tgt_lang=langs[1],
                 syllables=args.syllables,
+                any_language=args.any_language,
                 tags=not args.no_tags,
                 extra_pairs=extra,
             )

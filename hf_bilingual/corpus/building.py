@@ -41,6 +41,7 @@ def build_corpus(
     src_lang: str | None = None,
     tgt_lang: str | None = None,
     syllables: bool = False,
+    any_language: bool = False,
     tags: bool = True,
     extra_pairs: Iterable[WordPair] = (),
 ) -> list[dict[str, Any]]:
@@ -57,7 +58,7 @@ def build_corpus(
         directions = align_statistically(words, aligner, extra_pairs)
         found: Iterable[Alignment] = map(_from_directions, words, directions["forward"], directions["reverse"])
     else:
-        found = aligner.align_batch(words, src_lang=src_lang, tgt_lang=tgt_lang)
+        found = aligner.align_batch(words, src_lang=src_lang, tgt_lang=tgt_lang, any_language=any_language)
     records = [
         {"format_version": FORMAT_VERSION, "row": row} | _with_links_of(pair, linked).to_dict() | own_tags
         for row, (pair, linked, own_tags) in enumerate(zip(cut, found, tagged, strict=True), 1)
