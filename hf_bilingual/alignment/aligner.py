@@ -81,7 +81,8 @@ class Aligner:
     @property
     def languages(self) -> list[str] | None:
         """The only languages that the model knows; None if it is multilingual."""
-        return self._config.get("languages")
+        known = self._config.get("languages")
+        return list(map(str, known)) if isinstance(known, list) else None
 
     @property
     def folder(self) -> Path | None:

@@ -20,14 +20,14 @@ def tagger() -> Any:
     import unidic_lite
 
     # Naming the dictionary keeps the cuts the same when the full UniDic is installed as well.
-    return fugashi.Tagger(f'-d "{unidic_lite.DICDIR}" -r "{unidic_lite.DICDIR}/mecabrc"')
+    return fugashi.Tagger(f'-Owakati -d "{unidic_lite.DICDIR}" -r "{unidic_lite.DICDIR}/mecabrc"')
 
 
 def word_spans(text: str) -> Iterator[Span]:
     position = 0
     for piece in _PIECE.findall(text):
         with _TAGGER_LOCK:
-            surfaces = [part for node in tagger()(piece) for part in node.surface.split()]
+            surfaces = tagger().parse(piece).split()  # Asked for nodes, fugashi keeps every word that it has seen.
         for surface in surfaces:
             start = text.index(surface, position)
             position = start + len(surface)

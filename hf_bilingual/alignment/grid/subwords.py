@@ -37,7 +37,7 @@ class SubwordEncoder:
         self._tokenizer.encode_special_tokens = True  # `[SEP]` in a user's text stays text.
         special = {token.content: index for index, token in self._tokenizer.get_added_tokens_decoder().items()}
         self._cls, self._sep, self._unknown = special["[CLS]"], special["[SEP]"], special["[UNK]"]
-        self.word_ids = lru_cache(maxsize=1 << 16)(self._word_ids)
+        self.word_ids = lru_cache(maxsize=1 << 14)(self._word_ids)
 
     @classmethod
     def of_base(cls, base: BaseEncoder) -> Self:
