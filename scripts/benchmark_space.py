@@ -36,8 +36,8 @@ class Reply(NamedTuple):
 
 
 @contextmanager
-def running_server() -> Iterator[str]:
-    command = [sys.executable, "-u", "-m", "hf_bilingual", "demo"]
+def running_server(model: str) -> Iterator[str]:
+    command = [sys.executable, "-u", "-m", "hf_bilingual", "demo", "--model", model]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             yield next(line.split()[-1] for line in server.stdout or () if "local URL" in line)
@@ -81,6 +81,7 @@ def report(clients: int, replies: list[Reply], lone: list[Reply]) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", help="raw sentence pairs, in any form that `hf-bilingual align` reads")
+    parser.add_argument("--model", default="accurate", help="the aligner")
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=60)
     args = parser.parse_args()
@@ -89,7 +90,7 @@ def main() -> int:
     questions = [Question("/align", row.src, row.tgt) for row in sentences]
     questions += [Question("/similarity", row["word1"], row["word2"]) for row in words]
 
-    with running_server() as url, ThreadPoolExecutor(args.clients) as pool:
+    with running_server(args.model) as url, ThreadPoolExecutor(args.clients) as pool:
         # The server speaks plain HTTP, yet a verifying client reads every root certificate twice a request.
         clients = [Client(url, verbose=False, analytics_enabled=False, ssl_verify=False) for _ in range(args.clients)]
         lone = [ask(clients[0], question) for question in questions]
