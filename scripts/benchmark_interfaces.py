@@ -49,7 +49,7 @@ class Group(NamedTuple):
     jobs: dict[str, jobs.Job]
     model: str
     items: Callable[[Path], Iterable[Any]]
-    count: int
+    size: int
     comparable: bool = True
 
 
@@ -89,7 +89,7 @@ def main() -> None:
             one, rate = in_own_process(_measure, args.data.resolve(), group, name)
             rates.append(rate)
             ratio = f"{rates[0] / rate:.2f}" if GROUPS[group].comparable else ""
-            table_row(group, name, _shown(1000 * one), f"{GROUPS[group].count:,}", _shown(rate), ratio)
+            table_row(group, name, _shown(1000 * one), f"{GROUPS[group].size:,}", _shown(rate), ratio)
 
 
 def _measure(data: Path, group_name: str, name: str) -> tuple[float, float]:
@@ -97,10 +97,10 @@ def _measure(data: Path, group_name: str, name: str) -> tuple[float, float]:
     group = GROUPS[group_name]
     job, items = group.jobs[name], iter(group.items(data))
     with TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.redirect_stdout(sys.stderr):
-        many = list(islice(items, group.count))
+        many = list(islice(items, group.size))
         job(group.model, [next(items)])()  # Opens the model.
         one = _median_seconds(job(group.model, [item]) for item in items)
-        return one, (group.count - 1) / (_seconds(job(group.model, many)) - one)
+        return one, (group.size - 1) / (_seconds(job(group.model, many)) - one)
 
 
 def _median_seconds(runs: Iterable[jobs.Timed]) -> float:

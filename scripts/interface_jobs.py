@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import starmap
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -112,9 +113,10 @@ def _bare_training(model: str, rows: list[Any]) -> Timed:
     optimizer = torch.optim.AdamW([value for value in network.parameters() if value.requires_grad], fused=True)
 
     def train() -> None:
-        for batch in GridBatches(list(map(Example.from_row, rows)), subwords, epochs=1, batch_size=6, seed=0):
+        batches = GridBatches(list(map(Example.from_row, rows)), subwords, epochs=1, batch_size=6, seed=0)
+        for index in range(len(batches)):
             with torch.autocast("cpu", enabled=cpu_has_bf16()):
-                loss = network(**collate_examples(subwords, [batch])).loss
+                loss = network(**collate_examples(subwords, [batches[index]])).loss
             loss.backward()
             optimizer.step()
             optimizer.zero_grad()
@@ -148,7 +150,7 @@ def _reading(read: Callable[[Path], Any]) -> Job:
 # In each group, the first job is the batch path beneath the others.
 ALIGNING: dict[str, Job] = {
     "`align_batch`": lambda model, pairs: lambda: sum(1 for _ in _aligner(model).align_batch(pairs)),
-    "`align`, in a loop": lambda model, pairs: lambda: sum(1 for pair in pairs if _aligner(model).align(*pair)),
+    "`align`, in a loop": lambda model, pairs: lambda: sum(1 for _ in starmap(_aligner(model).align, pairs)),
     "The pipeline": lambda model, pairs: partial(_pipeline("word-alignment", model), pairs),
     "`hf-bilingual align -o`": _command("align", "--device", "cpu", "-o", "out"),
     "`Dataset.map`": lambda model, pairs: _mapped(_links, _aligner(model), pairs),

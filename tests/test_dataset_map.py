@@ -1,13 +1,13 @@
 """In a process of its own, as a script that has used its model before `Dataset.map` forks it."""
 
 # A fork that inherits a pool of threads would hang, so each process has an alarm.
-DEADLINE = "import os, signal; signal.alarm(120); os.register_at_fork(after_in_child=lambda: signal.alarm(120))"
+DEADLINE = "import os, signal; signal.alarm(60); os.register_at_fork(after_in_child=lambda: signal.alarm(60))"
 PROGRAM = """
 import os, pickle
 from datasets import Dataset
 from hf_bilingual import Aligner, WordSimilarity
 
-aligner, words = Aligner.from_pretrained("accurate", device="cpu", threads=2), WordSimilarity.from_pretrained()
+aligner, words = Aligner.from_pretrained("fast", device="cpu", threads=2), WordSimilarity.from_pretrained()
 assert len(pickle.dumps(aligner)) < 1000 and len(pickle.dumps(words)) < 1000
 
 def both(batch, aligner=None, words=None):
@@ -36,7 +36,7 @@ import torch
 from datasets import Dataset
 from hf_bilingual import Aligner
 
-aligner = Aligner.from_pretrained("accurate", device="cpu", precision="fp32", threads=2)
+aligner = Aligner.from_pretrained("fast", device="cpu", precision="fp32", threads=2)
 torch.ones(1000, 1000).sin()  # Starts the threads.
 rows = Dataset.from_dict({"src": ["本を読む"] * 2, "tgt": ["đọc sách"] * 2})
 align = lambda row, aligner: {"links": aligner.align(row["src"], row["tgt"]).links}

@@ -14,7 +14,7 @@ import pytest
 from hf_bilingual import Aligner
 from hf_bilingual.cli import _pairs
 
-MODEL = ("--model", "accurate")
+MODEL = ("--model", "fast")
 COMMAND = [sys.executable, "-m", "hf_bilingual", "align", *MODEL]
 
 

@@ -50,13 +50,23 @@ def cluster(tmp_path_factory):
         yield psutil.Process(head.pid), environment | {"RAY_ADDRESS": address}
 
 
-def busy_workers(head):
-    found = []
-    for process in head.children(recursive=True):
-        with suppress(psutil.Error):
-            if "AlignRows" in (title := " ".join(process.cmdline())) and "submit" in title:
-                found.append(process)
-    return found
+def title(process):
+    """Ray puts a worker's class there, and the method while it runs one."""
+    with suppress(psutil.Error):
+        return " ".join(process.cmdline())
+    return ""
+
+
+def kill_a_worker_in_mid_task(head, recipe):
+    deadline, frozen, workers = time.monotonic() + 120, None, []
+    while not frozen or len(workers) < 2:
+        assert recipe.poll() is None and time.monotonic() < deadline
+        time.sleep(0.02)
+        workers = [process for process in head.children(recursive=True) if "AlignRows" in title(process)]
+        if not frozen and (busy := next((worker for worker in workers if "submit" in title(worker)), None)):
+            busy.suspend()  # So that its task cannot end first.
+            frozen = busy if "submit" in title(busy) else busy.resume()
+    frozen.kill()
 
 
 def test_every_row_comes_out_once_although_a_worker_is_killed(cluster, tmp_path):
@@ -68,19 +78,15 @@ def test_every_row_comes_out_once_although_a_worker_is_killed(cluster, tmp_path)
             for row in range(100)
         )
         shard.write_text("".join(lines) + "\n" if number else "\n\n", "utf-8")
-    command = [sys.executable, RECIPE, *shards, "-o", tmp_path / "out", "--model", "accurate"]
+    command = [sys.executable, RECIPE, *shards, "-o", tmp_path / "out", "--model", "fast"]
     with subprocess.Popen(command, env=environment) as recipe:
         try:
-            deadline = time.monotonic() + 300
-            while len(workers := busy_workers(head)) < 2:
-                assert recipe.poll() is None and time.monotonic() < deadline, "two workers were never busy at once"
-                time.sleep(0.02)
-            workers[0].kill()
+            kill_a_worker_in_mid_task(head, recipe)
             assert recipe.wait(300) == 0
         finally:
             recipe.kill()
 
-    aligner, expected = Aligner.from_pretrained("accurate", device="cpu"), []
+    aligner, expected = Aligner.from_pretrained("fast", device="cpu"), []
     for shard in shards:
         rows = list(read_pairs(shard))
         results = aligner.align_batch([row[1:3] for row in rows], src_lang=rows[0].src_lang, tgt_lang=rows[0].tgt_lang)
