@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.alignment.lora import merge_lora
 from hf_bilingual.alignment.weights import DTYPES
+from hf_bilingual.torch_threads import use_threads
 
 
 class TorchRuntime:
@@ -18,8 +19,7 @@ class TorchRuntime:
     workers = 1
 
     def __init__(self, model: Path | GridModel, device: str, precision: str, threads: int | None) -> None:
-        if threads:
-            torch.set_num_threads(threads)
+        use_threads(threads)
         self._device, self._dtype = torch.device(device), DTYPES[precision]
         self._model = inference_model(model)
         self.subwords = self._model.subword_encoder()
