@@ -66,3 +66,19 @@ def test_a_long_pair_fits_a_dark_phone(new_visitor):
     assert 0 <= box["x"] < box["x"] + box["width"] <= 375 >= page.evaluate("document.documentElement.scrollWidth")
     ink = page.locator("#picture svg:visible text").first.evaluate("text => getComputedStyle(text).fill")
     assert min(map(int, ink.removeprefix("rgb(").removesuffix(")").split(","))) > 200
+
+
+def test_fast_is_on_offer_and_refuses_another_language(visitor, tmp_path):
+    page, french = visitor.page, "Le chat est dans la maison et il ne dort pas."
+    page.get_by_role("radio", name="fast").locator("visible=true").check()
+    visitor.align("猫が魚を食べる。", "Con mèo ăn cá.")
+    expect(page.locator("#picture")).to_contain_text("mèo")
+    visitor.align("The cat is in the house.", french)
+    visitor.expect_error("the target is in none of this model's languages (ja, vi, en): use the model accurate")
+    expect(page.locator("#picture svg")).to_have_count(0)
+
+    (tmp_path / "pairs.txt").write_text("A cat. ||| Con mèo.\n" * 40 + f"The cat. ||| {french}\n", "utf-8")
+    visitor.open_tab("File")
+    page.get_by_role("radio", name="fast").locator("visible=true").check()
+    visitor.align_file(tmp_path / "pairs.txt")
+    visitor.expect_error("pairs.txt, line 41: the target is in none of this model's languages")
