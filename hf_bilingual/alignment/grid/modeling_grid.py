@@ -10,17 +10,16 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
-from transformers.utils import ModelOutput, cached_file
+from transformers.utils import ModelOutput
 
 from hf_bilingual.alignment.grid.collation import IGNORED
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.encoder import PairEncoder
 from hf_bilingual.alignment.grid.head import GridHead
-from hf_bilingual.alignment.grid.subwords import BASE_EMBEDDINGS, TOKENIZER, SubwordEncoder, read_tokenizer
+from hf_bilingual.alignment.grid.subwords import BASE_EMBEDDINGS, SubwordEncoder
 from hf_bilingual.alignment.weights import load_checked
 from hf_bilingual.base_encoder import BaseEncoder
-
-_HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
+from hf_bilingual.tokenizer_file import TOKENIZER, read_tokenizer, tokenizer_beside
 
 
 @dataclass
@@ -60,9 +59,7 @@ class GridModel(PreTrainedModel):
         if model.base:
             model.encoder.load_base(model.base)
         else:
-            location = {key: kwargs[key] for key in _HUB_OPTIONS if key in kwargs}
-            found = cached_file(name, TOKENIZER, _raise_exceptions_for_missing_entries=False, **location)
-            model.tokenizer = read_tokenizer(found or Path(name, TOKENIZER))
+            model.tokenizer = read_tokenizer(tokenizer_beside(name, kwargs))
         return (model, report) if wants_report else model
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:

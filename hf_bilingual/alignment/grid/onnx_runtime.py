@@ -22,11 +22,12 @@ from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, I
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from hf_bilingual.alignment.grid.subwords import TOKENIZER, SubwordEncoder, read_tokenizer
+from hf_bilingual.alignment.grid.subwords import SubwordEncoder
 from hf_bilingual.base_encoder import LABSE, LABSE_REVISION, WEIGHTS, BaseEncoder
 from hf_bilingual.errors import ModelError
 from hf_bilingual.files.output import staged_file
 from hf_bilingual.model_folder import BUNDLED, read_config
+from hf_bilingual.tokenizer_file import TOKENIZER, read_tokenizer
 
 if TYPE_CHECKING:
     from hf_bilingual.alignment.grid.modeling_grid import GridModel
@@ -132,6 +133,10 @@ def _weights(model: "Path | GridModel") -> dict[str, NDArray[Any]]:
         return {name: value.float().cpu().numpy() for name, value in model.state_dict().items()}
     try:
         return load_file(model / WEIGHTS)
+    except TypeError:  # NumPy has no bf16.
+        from safetensors.torch import load_file as load_tensors
+
+        return {name: value.float().numpy() for name, value in load_tensors(model / WEIGHTS).items()}
     except (OSError, SafetensorError) as error:
         raise ModelError(f"{model / WEIGHTS} is missing or damaged ({error}).") from error
 

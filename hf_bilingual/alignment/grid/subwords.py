@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -13,8 +12,8 @@ from tokenizers import Tokenizer
 from hf_bilingual.base_encoder import BaseEncoder
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.text import normalize
+from hf_bilingual.tokenizer_file import TOKENIZER, read_tokenizer
 
-TOKENIZER = "tokenizer.json"
 BASE_EMBEDDINGS = "embeddings.word_embeddings.weight"
 MAX_POSITIONS = 512
 MAX_SUBWORDS = MAX_POSITIONS - 2
@@ -63,10 +62,3 @@ class SubwordEncoder:
     def _word_ids(self, word: str) -> list[int]:
         ids = self._tokenizer.encode(normalize(word), add_special_tokens=False).ids
         return ids[:_MAX_SUBWORDS_OF_WORD] or [self._unknown]
-
-
-def read_tokenizer(path: str | Path) -> Tokenizer:
-    try:
-        return Tokenizer.from_file(str(path))
-    except Exception as error:  # The library raises nothing narrower.
-        raise ModelError(f"{path} is missing or damaged ({error}).") from error
