@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from random import Random
 from typing import Any, NamedTuple
 
 from hf_bilingual import Aligner
@@ -12,7 +11,7 @@ from hf_bilingual.metrics import alignment_scores
 
 Row = dict[str, Any]
 Links = list[tuple[int, int]]
-KFTT_DEVELOPMENT_PAIRS = 80
+KFTT_DEVELOPMENT_PAIRS = 100
 
 
 class LabelledSet(NamedTuple):
@@ -42,13 +41,12 @@ TEST = [
 
 
 def load(data: Path, name: str, split: str) -> list[Row]:
-    """KFTT has no development split, so one is kept aside from its training pairs."""
+    """KFTT has no development split, so its last training pairs are kept aside."""
     if name == "javi-align":
         return list(read_alignments(name, split=split))
     if name == "kftt-ja-en" and split != "test":
         rows = list(read_alignments(data / "alignment" / name / "train.jsonl.gz"))
-        Random(0).shuffle(rows)
-        return rows[:KFTT_DEVELOPMENT_PAIRS] if split == "dev" else rows[KFTT_DEVELOPMENT_PAIRS:]
+        return rows[-KFTT_DEVELOPMENT_PAIRS:] if split == "dev" else rows[:-KFTT_DEVELOPMENT_PAIRS]
     return list(read_alignments(data / "alignment" / name / f"{split}.jsonl.gz"))
 
 

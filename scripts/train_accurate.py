@@ -1,22 +1,39 @@
-"""Rebuild the bundled `accurate` aligner. Run it again to resume.
+"""Rebuild the bundled `accurate` aligner: train teachers, then the first on their mean. Run it again to resume.
 
 python scripts/train_accurate.py DATA runs/accurate hf_bilingual/pretrained/accurate
 """
 
-import argparse
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from alignment_sets import DEVELOPMENT, TEST, load, predict, score
+from alignment_sets import TEST, Row, load
+from bundling import LIMITS, add_results, recipe_arguments
+from distillation.corpus import DICTIONARIES, prepared_corpus
+from distillation.rewriting import Rewriter
+from unlabelled_text import PARALLEL, Opinion, labelled, opinion
 
 from hf_bilingual import Aligner
+from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.base_encoder import LABSE
-from hf_bilingual.files.output import staged_folder
-from hf_bilingual.hub.cards import Result, update_results, write_model_card
-from hf_bilingual.training.grid import LIMITS, train_grid
+from hf_bilingual.files.output import staged_folder, text_output
+from hf_bilingual.hub.cards import write_model_card
+from hf_bilingual.training.grid import train_grid
+from hf_bilingual.training.grid_examples import Example
 
-SETTINGS: dict[str, Any] = {"epochs": 4, "batch_size": 8, "learning_rate": 2e-3, "seed": 0}
+# The first teacher goes on to be the model. Its rank keeps it under 5 MB.
+TEACHERS: list[dict[str, Any]] = [
+    {"num_hidden_layers": 10, "compared_layers": [0, 4, 6, 8, 10], "lora_rank": 15},
+    {"num_hidden_layers": 10, "compared_layers": [0, 4, 6, 8, 10]},
+    {"num_hidden_layers": 12, "compared_layers": [0, 4, 7, 9, 12]},
+]
+TEACHING: dict[str, Any] = {"epochs": 6, "batch_size": 24, "learning_rate": 2e-3}
+STUDYING: dict[str, Any] = {"epochs": 1, "batch_size": 12, "learning_rate": 5e-4}
+UNLABELLED = {"alt-ja-vi": slice(5000, 6300), "tatoeba-en-vi": slice(-1500, None), "tanaka-en-ja": slice(1000)}
+REWRITINGS = 2
 # Name, split, how often an epoch shows it, and its credit.
 SOURCES = [
     ("javi-align", "train", 1, "Japanese-Vietnamese, model-written and model-labelled. CC BY 4.0."),
@@ -31,7 +48,7 @@ SOURCES = [
         "kftt-ja-en",
         "train",
         2,
-        "Japanese-English, labelled by people for the Kyoto Free Translation Task (Neubig, 2011), less 80 pairs "
+        "Japanese-English, labelled by people for the Kyoto Free Translation Task (Neubig, 2011), less 100 pairs "
         "kept for development. CC BY-SA 3.0.",
     ),
     ("czenali-en-cs", "train", 1, "English-Czech, labelled by people (Mareček, 2008). CC BY-SA 4.0."),
@@ -40,18 +57,9 @@ SOURCES = [
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("run", type=Path, help="for checkpoints and the full-precision model")
-    parser.add_argument("output", type=Path)
-    args = parser.parse_args()
-
-    rows = {name: load(args.data, name, split) for name, split, _, _ in SOURCES}
+    args = recipe_arguments(__doc__)
     if not (args.run / "model.safetensors").exists():
-        training = [row for name, _, repeats, _ in SOURCES for row in rows[name] * repeats]
-        validation = [row for name, split, _ in DEVELOPMENT[:3] for row in load(args.data, name, split)]
-        train_grid(training, args.run, validation_rows=validation, model=None, resume=True, **SETTINGS)
-
+        train(args.data, args.run)
     model = GridModel.from_pretrained(args.run)
     with staged_folder(args.output) as draft:
         model.save_pretrained(draft, state_dict={name: value.half() for name, value in model.state_dict().items()})
@@ -59,24 +67,74 @@ def main() -> None:
             draft,
             name="accurate",
             summary="The default word aligner: a LoRA adapter and a convolutional head on the first "
-            f"{model.config.num_hidden_layers} layers of LaBSE. It reads a pair once.",
-            data=[f"`{name}`, {len(rows[name]):,} pairs, {repeats}x: {credit}" for name, _, repeats, credit in SOURCES],
-            settings=SETTINGS | {"threshold": model.config.threshold, "recipe": "scripts/train_accurate.py"},
-            limits=[
-                "The Japanese-Vietnamese sets are model-labelled by the same guideline as the training data, "
-                "which flatters the model. KFTT is the figure from human labels on a language pair that it has seen.",
-                "EVBNews is scored without links to punctuation, which its labellers left unlinked.",
-                *LIMITS,
+            f"{model.config.num_hidden_layers} layers of LaBSE. It reads a pair once. It learned from labelled links, "
+            f"and from the mean of {len(TEACHERS)} models of its kind on text without links.",
+            data=[
+                *(
+                    f"`{name}`, {len(load(args.data, name, split)):,} pairs: {credit}"
+                    for name, split, _, credit in SOURCES
+                ),
+                *(f"`{name}`, text labelled by the teachers: {credit}" for name, credit in PARALLEL.items()),
+                f"The KFTT pairs again, with other words put in and labelled by the teachers. {DICTIONARIES}",
             ],
+            settings=STUDYING
+            | {
+                "teachers": TEACHING,
+                "threshold": model.config.threshold,
+                "recipe": "scripts/train_accurate.py",
+            },
+            limits=LIMITS,
             languages=["ja", "vi", "en", "multilingual"],
             license="cc-by-sa-4.0",
             base_model=LABSE,
         )
-        aligner, results = Aligner.from_pretrained(draft), []
-        for name, split, labelled_by in TEST:
-            reference = load(args.data, name, split)
-            results.append(Result(name, score(name, reference, predict(aligner, reference)), split, labelled_by))
-        update_results(draft, results)
+        add_results(draft, args.data, TEST)
+
+
+def labelled_rows(data: Path) -> list[Row]:
+    rows = [row for name, split, repeats, _ in SOURCES for row in load(data, name, split) * repeats]
+    return [_with_open_neighbours(row) if row["tgt_lang"] == "cs" else row for row in rows]
+
+
+def unlabelled_rows(data: Path, corpus: Mapping[str, Any]) -> list[Row]:
+    """The parallel text, and the KFTT pairs with other words in them, since no other text is like those."""
+    kftt = list(map(Example.from_row, load(data, "kftt-ja-en", "train")))
+    rewriter, random = Rewriter({"ja-en": corpus["dictionaries"]["ja-en"]}, kftt), Random(0)
+    rewritten = (rewriter.with_other_words(pair, random.uniform(0.3, 1), random) for pair in kftt * REWRITINGS)
+    return [
+        *(row for name, part in UNLABELLED.items() for row in corpus["parallel"][name][part]),
+        *(
+            {"src": pair.src, "tgt": list(map(str.lower, pair.tgt)), "src_lang": "ja", "tgt_lang": "en"}
+            for pair in rewritten
+        ),
+    ]
+
+
+def teach(seed: int, rows: Sequence[Row], unlabelled: Sequence[Row], run: Path) -> Opinion:
+    folder, file = run / f"teacher-{seed}", run / f"teacher-{seed}.json"
+    if not file.exists():
+        train_grid(rows, folder, model=GridConfig(**TEACHERS[seed]), seed=seed, resume=True, **TEACHING)
+        with text_output(file) as output:
+            output.write(json.dumps(opinion(Aligner.from_pretrained(folder), unlabelled)))
+    return json.loads(file.read_bytes())
+
+
+def train(data: Path, run: Path) -> None:
+    rows, unlabelled = labelled_rows(data), unlabelled_rows(data, prepared_corpus(data, run / "corpus.json.xz"))
+    opinions = [teach(seed, rows, unlabelled, run) for seed in range(len(TEACHERS))]
+    half = [row for index, row in enumerate(rows) if index // 10 % 2]  # In runs, so that neighbours stay together.
+    train_grid([*half, *labelled(unlabelled, opinions)], run, model=run / "teacher-0", resume=True, **STUDYING)
+
+
+def _with_open_neighbours(row: Row) -> Row:
+    """Our copy of CzEnAli lacks its possible links, which mostly tie a function word to a neighbour's partner."""
+
+    def near_unlinked(links: Sequence[Sequence[int]], size: int) -> Iterator[tuple[int, int]]:
+        unlinked = set(range(size)) - {i for i, _ in links}
+        return ((near, j) for i, j in links for near in range(i - 2, i + 3) if near in unlinked)
+
+    of_target = near_unlinked([link[::-1] for link in row["sure"]], len(row["tgt"]))
+    return row | {"possible": [*near_unlinked(row["sure"], len(row["src"])), *(link[::-1] for link in of_target)]}
 
 
 if __name__ == "__main__":
