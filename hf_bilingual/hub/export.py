@@ -104,6 +104,7 @@ def _export_space(folder: Path) -> None:
     _copy(package, _code(package), folder / package.name)
     for name, model in bundled_models().items():
         _export_model(model, folder / package.name / BUNDLED.name / name)
+    _copy(package, BUNDLED.glob("*/*.onnx"), folder / package.name)
     for name in DATASETS:
         _export_dataset(dataset_folder(name), folder / package.name / IN_PACKAGE / name)
     for file in metadata.files(DISTRIBUTION) or ():

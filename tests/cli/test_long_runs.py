@@ -8,6 +8,7 @@ import subprocess
 import sys
 import termios
 import time
+from functools import partial
 
 import pytest
 
@@ -58,7 +59,9 @@ def test_a_stopped_process_is_resumed_to_the_same_bytes(run_cli, tmp_path, stop)
     (tmp_path / "pairs.txt").write_text(text, "utf-8")
     out.write_text("old")
     arguments = ["align", tmp_path / "pairs.txt", *MODEL, "--format", "pharaoh"]
-    with subprocess.Popen([*COMMAND, "--format", "pharaoh", "-o", out], stdin=subprocess.PIPE) as process:
+    command = [*COMMAND, "--format", "pharaoh", "-o", out]
+    interruptible = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A shell's background job ignores SIGINT.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, preexec_fn=interruptible) as process:
         process.stdin.write(text.encode())
         process.stdin.flush()  # The pipe stays open, so the run cannot end.
         deadline = time.monotonic() + 60

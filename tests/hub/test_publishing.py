@@ -76,7 +76,9 @@ print(json.dumps([*found, len(load_alignments("alice/own", split="test"))]))"""
 @pytest.mark.parametrize("name", [*MODELS, *DATASETS])
 def test_a_bundled_artifact_is_published_whole(tmp_path, name):
     publish(name, "name", dry_run=tmp_path)
-    assert files(tmp_path) == files(BUNDLED / name if name in MODELS else dataset_folder(name))
+    whole = files(BUNDLED / name if name in MODELS else dataset_folder(name))
+    # A graph is derived from the weights, and is run only from the package.
+    assert files(tmp_path) == {file: content for file, content in whole.items() if not file.endswith(".onnx")}
 
 
 @pytest.mark.parametrize("source", [BUNDLED / "accurate", dataset_folder("vesim400")], ids=["model", "dataset"])
