@@ -96,5 +96,5 @@ def test_damaged_weights_are_reported(tmp_path, damage):
         save_file({name: value for name, value in load_file(weights).items() if name != "head.weight"}, weights)
     else:
         weights.unlink()
-    with pytest.raises(ModelError, match="weights (or the config.json )?of"):
+    with pytest.raises(ModelError, match=r"weights (or the config\.json )?of"):
         Aligner.from_pretrained(weights.parent)
