@@ -18,7 +18,7 @@ from unlabelled_text import PARALLEL, Opinion, labelled, opinion
 from hf_bilingual import Aligner
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
-from hf_bilingual.base_encoder import LABSE
+from hf_bilingual.base_encoder import LABSE, WEIGHTS
 from hf_bilingual.files.output import staged_folder, text_output
 from hf_bilingual.hub.cards import write_model_card
 from hf_bilingual.training.grid import train_grid
@@ -58,7 +58,7 @@ SOURCES = [
 
 def main() -> None:
     args = recipe_arguments(__doc__)
-    if not (args.run / "model.safetensors").exists():
+    if not (args.run / WEIGHTS).exists():
         train(args.data, args.run)
     model = GridModel.from_pretrained(args.run)
     with staged_folder(args.output) as draft:

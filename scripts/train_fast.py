@@ -23,9 +23,11 @@ from hf_bilingual.alignment.devices import choose_device
 from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.onnx_export import export_int8
 from hf_bilingual.alignment.grid.onnx_runtime import graph_name
+from hf_bilingual.base_encoder import WEIGHTS
 from hf_bilingual.files.output import staged_folder
 from hf_bilingual.hub.cards import write_model_card
 from hf_bilingual.model_folder import BUNDLED, read_config
+from hf_bilingual.tokenizer_file import TOKENIZER
 from hf_bilingual.training.grid_examples import Example
 
 # The teacher reads along in the first stage, which wants a GPU. The second has only its stored links.
@@ -49,13 +51,13 @@ CONFIG: dict[str, Any] = {
 
 def main() -> None:
     args = recipe_arguments(__doc__)
-    if not (args.run / "model.safetensors").exists():
+    if not (args.run / WEIGHTS).exists():
         train(args.data, args.run)
     with staged_folder(args.output) as draft:
-        for name in ("config.json", "model.safetensors", "tokenizer.json"):
+        for name in ("config.json", WEIGHTS, TOKENIZER):
             shutil.copyfile(args.run / name, draft / name)
         # With its graph, the first result needs no export.
-        graph = graph_name(read_config(draft), load_file(draft / "model.safetensors"))
+        graph = graph_name(read_config(draft), load_file(draft / WEIGHTS))
         (draft / graph).write_bytes(export_int8(draft))
         write_model_card(
             draft,

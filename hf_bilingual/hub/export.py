@@ -17,6 +17,7 @@ from hf_bilingual.files.lines import Source, content_suffix
 from hf_bilingual.hub.cards import CARD, ensure_card
 from hf_bilingual.metrics import METRICS, metric_path
 from hf_bilingual.model_folder import BUNDLED, MODEL_FILES, bundled_models, read_config
+from hf_bilingual.tokenizer_file import TOKENIZER
 
 SPACE = "space"
 DISTRIBUTION = "hf-bilingual"
@@ -64,7 +65,7 @@ def _export_model(source: Path, folder: Path) -> None:
         raise ModelError(f"The weights in {source} are missing or damaged.") from error
     for key in ("base_model", "encoder"):
         if isinstance(base := config.get(key), str) and (Path(base).is_absolute() or Path(base).is_dir()):
-            if not (folder / "tokenizer.json").exists():
+            if not (folder / TOKENIZER).exists():
                 raise ModelError(
                     f"{source} needs the encoder in the local folder {base}, so it would not load elsewhere: "
                     f"put that encoder's Hub id in config.json, as {key}."
