@@ -34,11 +34,6 @@ EXTRA_TEXT = {
     "lexicons/hanviet.tsv.gz": ("kanji", "reading"),
 }
 TALPCO = "alignment/talpco-ja-vi/test.jsonl.gz"
-# What two CPU cores manage in a few minutes. `span` is the bundled model, which scripts/recipes/span.py builds.
-TRAINING: dict[str, dict[str, Any]] = {
-    "span-per-direction": {"max_steps": 150, "batch_size": 8},
-    "one-pass": {"epochs": 1},
-}
 
 
 def main() -> None:
@@ -74,7 +69,8 @@ def main() -> None:
 
 def run_supervised(system: str, train: Sequence[LinkRow], tested: Sequence[LinkRow], folder: Path) -> dict[str, Any]:
     pairs, start = protocol.word_pairs(tested), time.perf_counter()
-    models = [BUNDLED / "span"] if system == "span" else train_system(system, train, folder, **TRAINING[system])
+    # The bundled `span` had one epoch too, so its baseline's two models are asked the same questions between them.
+    models = [BUNDLED / "span"] if system == "span" else train_system(system, train, folder, epochs=1)
     training_seconds = None if system == "span" else time.perf_counter() - start
     if system == "one-pass":
         aligner = Aligner.from_pretrained(models[0])
