@@ -1,16 +1,15 @@
-"""Rebuild the bundled `accurate` aligner: train teachers, then the first on their mean. Run it again to resume.
+"""Rebuild the bundled `accurate`: the first release's learns from links and from two teachers. Run it again to resume.
 
 python -m scripts.recipes.accurate DATA runs/accurate hf_bilingual/pretrained/accurate
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from hf_bilingual import Aligner
-from hf_bilingual.alignment.grid.configuration_grid import GridConfig
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.formats.links import LinkRow
 from hf_bilingual.formats.output import staged_folder
@@ -18,43 +17,52 @@ from hf_bilingual.hub.cards import write_model_card
 from hf_bilingual.models.base_encoder import LABSE, WEIGHTS
 from hf_bilingual.training.distillation.labels import labelled_parts
 from hf_bilingual.training.grid import train_grid
+from hf_bilingual.training.grid_examples import without_accents
 from scripts.common.alignment_sets import TEST, load
-from scripts.recipes.bundling import LIMITS, add_results, recipe_arguments
+from scripts.recipes.bundling import FIRST_RELEASE, LIMITS, add_results, recipe_arguments, released_model
+from scripts.recipes.function_words import with_english_function_words, with_small_groups
 from scripts.recipes.parallel_text import ALT, CREDITS, Text
 
-# The first teacher goes on to be the model. Its rank keeps it under 5 MB.
-TEACHERS: list[dict[str, Any]] = [
-    {"num_hidden_layers": 10, "compared_layers": [0, 4, 6, 8, 10], "lora_rank": 15},
-    {"num_hidden_layers": 10, "compared_layers": [0, 4, 6, 8, 10]},
-    {"num_hidden_layers": 12, "compared_layers": [0, 4, 7, 9, 12]},
-]
-TEACHING: dict[str, Any] = {"epochs": 6, "batch_size": 24, "learning_rate": 2e-3}
-STUDYING: dict[str, Any] = {"epochs": 1, "batch_size": 12, "learning_rate": 5e-4}
-TEXTS = [
-    Text(ALT, ("ja", "vi"), 0, 1300),
-    Text("tatoeba-en-vi", ("en", "vi"), 0, 1500),
-    Text("kyoto-ja-en", ("ja", "en"), 0, 2000, recut=True),
-]
-# Name, split, how often an epoch shows it, and its credit.
+SECOND_FAST = "b4c7880"
+# The two err in different places, so their weighted mean beats both on every development set of their languages.
+TEACHERS = {("accurate", FIRST_RELEASE): 0.6, ("fast", SECOND_FAST): 0.4}
+TRAINING: dict[str, Any] = {"epochs": 1, "batch_size": 12, "learning_rate": 1e-3, "seed": 0}
+# Mostly pairs that `fast` did not learn from, where it is no copy of `accurate`. With each: the share without accents.
+TEXTS = {
+    Text("kyoto-ja-en", ("ja", "en"), 42_000, 52_000, recut=True): 0.0,
+    Text(ALT, ("ja", "vi"), 8_000, 13_000): 0.6,
+    Text(ALT, ("en", "vi"), 15_000, 19_000, recut=True): 0.2,
+    Text("tatoeba-ja-vi", ("ja", "vi"), 0, 5_000): 0.9,
+    Text("tatoeba-en-vi", ("en", "vi"), 4_000, 9_000): 0.6,
+}
+# Name, split, how often the epoch shows it, how often again without accents, and its credit.
 SOURCES = [
-    ("javi-align", "train", 1, "Japanese-Vietnamese, model-written and model-labelled. CC BY 4.0."),
-    (
-        "alt-ja-vi",
-        "train",
-        2,
-        "Japanese-Vietnamese news from NICT's Asian Language Treebank (Riza et al., 2016), model-labelled. CC BY 4.0; "
-        "the compilation that our copy came from (Ngo et al., 2018) adds a research-only note.",
-    ),
+    ("javi-align", "train", 2, 3, "Japanese-Vietnamese, model-written and model-labelled. CC BY 4.0."),
+    ("alt-ja-vi", "train", 3, 1, f"Japanese-Vietnamese and model-labelled: {CREDITS[ALT]}"),
     (
         "kftt-ja-en",
         "train",
-        2,
+        4,
+        0,
         "Japanese-English, labelled by people for the Kyoto Free Translation Task (Neubig, 2011), less 100 pairs "
         "kept for development. CC BY-SA 3.0.",
     ),
-    ("czenali-en-cs", "train", 1, "English-Czech, labelled by people (Mareček, 2008). CC BY-SA 4.0."),
-    ("alibi-fr-en", "test", 1, "French-English, labelled by people (Xu and Yvon, 2016), used whole. CC BY-SA 4.0."),
+    ("czenali-en-cs", "train", 1, 0, "English-Czech, labelled by people (Mareček, 2008). CC BY-SA 4.0."),
+    (
+        "ges-en-sv",
+        "train",
+        1,
+        0,
+        "English-Swedish, labelled by people (Holmqvist and Ahrenberg, 2011). CC BY 4.0 at its publisher, according "
+        "to the catalogue github.com/steinst/word-alignments-gold.",
+    ),
+    ("alibi-fr-en", "test", 2, 0, "French-English, labelled by people (Xu and Yvon, 2016), used whole. CC BY-SA 4.0."),
 ]
+_COMPLETED = {
+    "czenali-en-cs": with_english_function_words,
+    "ges-en-sv": with_english_function_words,
+    "alibi-fr-en": with_small_groups,
+}
 
 
 def main() -> None:
@@ -63,28 +71,38 @@ def main() -> None:
 
 
 def build(data: Path, run: Path, output: Path) -> None:
-    if not (run / WEIGHTS).exists():
-        train(data, run)
-    model = GridModel.from_pretrained(run)
+    teachers = {released_model(name, commit, run): weight for (name, commit), weight in TEACHERS.items()}
+    rows, counts = list(labelled_rows(data)), Counter[str]()
+    for text, share in TEXTS.items():
+        taught = taught_rows(text, teachers, data, run)
+        plain = round(share * len(taught))
+        rows += [*map(_unaccented, taught[:plain]), *taught[plain:]]
+        counts[text.corpus] += len(taught)
+    if not (run / "model" / WEIGHTS).exists():
+        train_grid(rows, run / "model", model=next(iter(teachers)), resume=True, **TRAINING)
+    model = GridModel.from_pretrained(run / "model")
     with staged_folder(output) as draft:
         model.save_pretrained(draft, state_dict={name: value.half() for name, value in model.state_dict().items()})
         write_model_card(
             draft,
             name="accurate",
             summary="The default word aligner: a LoRA adapter and a convolutional head on the first "
-            f"{model.config.num_hidden_layers} layers of LaBSE. It reads a pair once. It learned from labelled links, "
-            f"and from the mean of {len(TEACHERS)} models of its kind on text without links.",
+            f"{model.config.num_hidden_layers} layers of LaBSE. It reads a pair once. It is the `accurate` of commit "
+            f"{FIRST_RELEASE}, trained on with labelled links, and with text that it labelled together with the `fast` "
+            f"of commit {SECOND_FAST}.",
             data=[
-                *(f"`{name}`, {len(load(data, name, split)):,} pairs: {credit}" for name, split, _, credit in SOURCES),
-                *(f"`{text.corpus}`, text labelled by the teachers: {CREDITS[text.corpus]}" for text in TEXTS),
+                *(f"`{name}`, {len(load(data, name, split)):,} pairs: {credit}" for name, split, *_, credit in SOURCES),
+                "In the European sets, rules tied function words without a partner to the partner of their head.",
+                *(
+                    f"`{name}`, {count:,} pairs labelled by the teachers: {CREDITS[name]}"
+                    for name, count in counts.items()
+                ),
             ],
-            settings=STUDYING
-            | {
-                "teachers": TEACHING,
-                "threshold": model.config.threshold,
-                "recipe": "scripts/recipes/accurate.py",
-            },
-            limits=LIMITS,
+            parents=list(teachers),
+            settings={"recipe": "scripts/recipes/accurate.py", "pairs an epoch": len(rows)}
+            | {name.replace("_", " "): value for name, value in TRAINING.items()}
+            | {"threshold": model.config.threshold},
+            limits=["Much of its text is from the Kyoto articles, which are KFTT's own domain.", *LIMITS],
             languages=["ja", "vi", "en", "multilingual"],
             license="cc-by-sa-4.0",
             base_model=LABSE,
@@ -92,44 +110,34 @@ def build(data: Path, run: Path, output: Path) -> None:
         add_results(draft, data, TEST)
 
 
-def labelled_rows(data: Path) -> list[LinkRow]:
-    rows = [row for name, split, repeats, _ in SOURCES for row in load(data, name, split) * repeats]
-    return [_with_open_neighbours(row) if row["tgt_lang"] == "cs" else row for row in rows]
+def labelled_rows(data: Path) -> Iterator[LinkRow]:
+    for name, split, repeats, plain_repeats, _ in SOURCES:
+        rows = list(map(_COMPLETED.get(name, dict), load(data, name, split)))
+        yield from rows * repeats + list(map(_unaccented, rows)) * plain_repeats
 
 
-def taught_rows(seed: int, rows: Sequence[LinkRow], data: Path, run: Path) -> list[LinkRow]:
-    """The text without links, as one teacher labels it."""
-    folder = run / f"teacher-{seed}"
-    if not (folder / WEIGHTS).exists():
-        train_grid(rows, folder, model=GridConfig(**TEACHERS[seed]), seed=seed, resume=True, **TEACHING)
-    teacher = Aligner.from_pretrained(folder)
-    parts = (labelled_parts(teacher, text.pairs(data), text.langs, folder / "labels") for text in TEXTS)
-    return [row for part in chain.from_iterable(parts) for row in part]
+def taught_rows(text: Text, teachers: dict[Path, float], data: Path, run: Path) -> list[LinkRow]:
+    pairs = text.pairs(data)
+    opinions = (
+        chain.from_iterable(
+            labelled_parts(Aligner.from_pretrained(folder), pairs, text.langs, run / "labels" / folder.name)
+        )
+        for folder in teachers
+    )
+    return [_mean(rows, list(teachers.values())) for rows in zip(*opinions, strict=True)]
 
 
-def train(data: Path, run: Path) -> None:
-    rows = labelled_rows(data)
-    taught = map(_mean, zip(*(taught_rows(seed, rows, data, run) for seed in range(len(TEACHERS))), strict=True))
-    half = [row for index, row in enumerate(rows) if index // 10 % 2]  # In runs, so that neighbours stay together.
-    train_grid([*half, *taught], run, model=run / "teacher-0", resume=True, **STUDYING)
-
-
-def _mean(opinions: Sequence[LinkRow]) -> LinkRow:
+def _mean(opinions: Sequence[LinkRow], weights: Sequence[float]) -> LinkRow:
     sums: dict[tuple[int, int], float] = defaultdict(float)
-    for i, j, probability in chain.from_iterable(row["probabilities"] for row in opinions):
-        sums[i, j] += probability
-    return opinions[0] | {"probabilities": [(*link, total / len(opinions)) for link, total in sums.items()]}
+    for row, weight in zip(opinions, weights, strict=True):
+        for i, j, probability in row["probabilities"]:
+            sums[i, j] += weight * probability
+    return opinions[0] | {"probabilities": [(*link, total) for link, total in sums.items()]}
 
 
-def _with_open_neighbours(row: LinkRow) -> LinkRow:
-    """Our copy of CzEnAli lacks its possible links, which mostly tie a function word to a neighbour's partner."""
-
-    def near_unlinked(links: Sequence[Sequence[int]], size: int) -> Iterator[tuple[int, int]]:
-        unlinked = set(range(size)) - {i for i, _ in links}
-        return ((near, j) for i, j in links for near in range(i - 2, i + 3) if near in unlinked)
-
-    of_target = near_unlinked([link[::-1] for link in row["sure"]], len(row["tgt"]))
-    return row | {"possible": [*near_unlinked(row["sure"], len(row["src"])), *(link[::-1] for link in of_target)]}
+def _unaccented(row: LinkRow) -> LinkRow:
+    """Vietnamese is the target wherever it occurs."""
+    return row | {"tgt": list(map(without_accents, row["tgt"]))}
 
 
 if __name__ == "__main__":

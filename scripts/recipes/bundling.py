@@ -22,11 +22,11 @@ LIMITS = [
 ]
 
 
-def released_model(name: str, run: Path) -> Path:
-    """A bundled model as the first release had it, from the repository's history."""
-    folder = run / f"{name}-{FIRST_RELEASE}"
+def released_model(name: str, commit: str, run: Path) -> Path:
+    """A bundled model as that commit had it, from the repository's history."""
+    folder = run / f"{name}-{commit}"
     if not folder.exists():
-        command = ["git", "archive", f"{FIRST_RELEASE}:hf_bilingual/pretrained/{name}"]
+        command = ["git", "archive", f"{commit}:hf_bilingual/pretrained/{name}"]
         archive = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=True).stdout
         with staged_folder(folder) as draft, tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(draft, filter="data")

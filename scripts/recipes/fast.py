@@ -47,7 +47,8 @@ def main() -> None:
 
 
 def build(data: Path, run: Path, output: Path) -> None:
-    start, teacher = released_model("fast", run), Aligner.from_pretrained(released_model("accurate", run))
+    start = released_model("fast", FIRST_RELEASE, run)
+    teacher = Aligner.from_pretrained(released_model("accurate", FIRST_RELEASE, run))
     examples, labelled = list[Example](), Counter[str]()
     for text in TEXTS:
         rows = list(chain.from_iterable(labelled_parts(teacher, text.pairs(data), text.langs, run / "labels")))
