@@ -34,6 +34,20 @@ class LoraLinear(nn.Module):
         return linear
 
 
+def add_lora(encoder: nn.Module, rank: int) -> None:
+    """Adapt each linear layer, and make every other weight a frozen buffer."""
+    for module in list(encoder.modules()):
+        for name, child in list(module.named_children()):
+            if isinstance(child, nn.Linear):
+                adapted = LoraLinear(child.in_features, child.out_features, rank)
+                adapted.weight, adapted.bias = child.weight.detach(), child.bias.detach()
+                setattr(module, name, adapted)
+        for name, parameter in list(module.named_parameters(recurse=False)):
+            delattr(module, name)
+            module.register_buffer(name, parameter.detach(), persistent=False)
+            module._is_hf_initialized = True  # type: ignore[assignment]  # Spares filling it with random numbers.
+
+
 def merge_lora(encoder: nn.Module) -> None:
     """Replace each adapted layer by a plain fp32 one. Going by name frees the old weights a layer at a time."""
     for name in [name for name, module in encoder.named_modules() if isinstance(module, LoraLinear)]:

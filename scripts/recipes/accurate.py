@@ -19,11 +19,10 @@ from hf_bilingual.training.distillation.labels import labelled_parts
 from hf_bilingual.training.grid import train_grid
 from hf_bilingual.training.grid_examples import without_accents
 from scripts.common.alignment_sets import TEST, load
-from scripts.recipes.bundling import FIRST_RELEASE, LIMITS, add_results, recipe_arguments, released_model
+from scripts.recipes.bundling import FIRST_RELEASE, LIMITS, SECOND_FAST, add_results, recipe_arguments, released_model
 from scripts.recipes.function_words import with_english_function_words, with_small_groups
 from scripts.recipes.parallel_text import ALT, CREDITS, Text
 
-SECOND_FAST = "b4c7880"
 # The two err in different places, so their weighted mean beats both on every development set of their languages.
 TEACHERS = {("accurate", FIRST_RELEASE): 0.6, ("fast", SECOND_FAST): 0.4}
 TRAINING: dict[str, Any] = {"epochs": 1, "batch_size": 12, "learning_rate": 1e-3, "seed": 0}

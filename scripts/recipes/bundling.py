@@ -13,7 +13,7 @@ from hf_bilingual.hub.cards import Result, update_results
 from hf_bilingual.training.grid import LIMITS as TRAINED_LIMITS
 from scripts.common.alignment_sets import LabelledSet, load, predict, score
 
-FIRST_RELEASE = "faae81c"
+FIRST_RELEASE, SECOND_FAST = "faae81c", "b4c7880"
 LIMITS = [
     "The Japanese-Vietnamese sets are model-labelled by the same guideline as the training data, "
     "which flatters the model. KFTT is the figure from human labels on a language pair that it has seen.",

@@ -15,7 +15,7 @@ from hf_bilingual.alignment.span.configuration_span import MBERT, MBERT_REVISION
 from hf_bilingual.errors import InputError, ModelError
 from hf_bilingual.model_folder import check_format_version
 from hf_bilingual.models.base_encoder import WEIGHTS, BaseEncoder
-from hf_bilingual.models.lora import LoraLinear
+from hf_bilingual.models.lora import add_lora
 from hf_bilingual.models.tokenizer import TOKENIZER, tokenizer_beside
 from hf_bilingual.models.weights import load_checked, quiet
 
@@ -40,7 +40,7 @@ class SpanModel(PreTrainedModel):
         self.head = nn.Linear(encoder.config.hidden_size, 2)
         self.post_init()
         if config.lora_rank:
-            _add_lora(self.encoder, config.lora_rank)
+            add_lora(self.encoder, config.lora_rank)
 
     @classmethod
     def from_backbone(cls, name: str = MBERT, *, dropout: float | None = None, **settings: Any) -> Self:
@@ -117,19 +117,6 @@ class SpanModel(PreTrainedModel):
         if not MIN_SUBWORDS <= self.config.max_subwords <= longest:
             raise InputError(f"The length of an input must be from {MIN_SUBWORDS} to {longest} for this backbone.")
         self.collator = SpanCollator(file, self.config.max_subwords, backbone.pad_token_id, backbone.vocab_size)
-
-
-def _add_lora(encoder: nn.Module, rank: int) -> None:
-    for module in list(encoder.modules()):
-        for name, child in list(module.named_children()):
-            if isinstance(child, nn.Linear):
-                adapted = LoraLinear(child.in_features, child.out_features, rank)
-                adapted.weight, adapted.bias = child.weight.detach(), child.bias.detach()
-                setattr(module, name, adapted)
-        for name, parameter in list(module.named_parameters(recurse=False)):
-            delattr(module, name)
-            module.register_buffer(name, parameter.detach(), persistent=False)
-            module._is_hf_initialized = True  # type: ignore[assignment]  # Spares filling it with random numbers.
 
 
 def _load_backbone(base: BaseEncoder, **options: Any) -> PreTrainedModel:
