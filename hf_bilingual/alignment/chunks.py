@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any
 
 from hf_bilingual.alignment.result import Alignment
@@ -10,7 +10,7 @@ from hf_bilingual.alignment.scorer import Scorer
 from hf_bilingual.alignment.sides import GivenPair
 from hf_bilingual.alignment.workers import can_fork, map_in_forks
 from hf_bilingual.errors import InputError
-from hf_bilingual.text import Word
+from hf_bilingual.text.cutting import words_from_fields
 
 Outcome = tuple[Iterable[Alignment], InputError | None]
 """The results of a chunk up to its first bad pair, and what was wrong with that."""
@@ -82,5 +82,5 @@ def _packed(result: Alignment) -> dict[str, Any]:
 
 def _unpacked(fields: dict[str, Any]) -> Alignment:
     for side in ("src", "tgt"):
-        fields[side] = list(map(tuple.__new__, repeat(Word), zip(*fields[side], strict=True)))
+        fields[side] = words_from_fields(zip(*fields[side], strict=True))
     return Alignment(**fields)

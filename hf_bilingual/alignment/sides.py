@@ -57,7 +57,7 @@ def _plain_side(side: Any, name: str, index: int) -> str | list[str]:
     if isinstance(side, str):
         return side
     side = list(side) if is_list(side) else side
-    if isinstance(side, list) and all(isinstance(word, _WORD_TYPES) for word in side):
+    if isinstance(side, list) and all(issubclass(kind, _WORD_TYPES) for kind in set(map(type, side))):
         return list(map(str, side))
     raise PairError(index, f"the {name} must be a string or a list of strings, not {side!r:.60}")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from hf_bilingual.text.normalization import Span, fold_with_origins
@@ -24,6 +25,11 @@ class Word(NamedTuple):
         return self.text
 
 
+def words_from_fields(fields: Iterable[tuple[str, int, int]]) -> list[Word]:
+    """Twice as quick as calling `Word` on each."""
+    return list(map(tuple.__new__, repeat(Word), fields))
+
+
 def cut(text: str, cutter: Cutter) -> list[Word]:
     """No word spans a line break, a tab or the edge of a shared token."""
     folded, origins = fold_with_origins(text)
@@ -38,7 +44,7 @@ def cut(text: str, cutter: Cutter) -> list[Word]:
         spans = _line_spans(folded, cutter)
     if origins is not None:
         spans = _original_spans(spans, origins)
-    return [tuple.__new__(Word, (text[start:end], start, end)) for start, end in spans]  # Twice as fast as Word().
+    return words_from_fields([(text[start:end], start, end) for start, end in spans])
 
 
 def _line_spans(line: str, cutter: Cutter) -> Iterable[Span]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from hf_bilingual.text.cutting import Word, cut
+from hf_bilingual.text.cutting import Word, cut, words_from_fields
 from hf_bilingual.text.identification import detect_language
 from hf_bilingual.text.language import language_code, record_of
 
@@ -18,11 +18,8 @@ def segment(text: str, lang: str | None = None, *, syllables: bool = False) -> l
 
 def words_as_given(words: Iterable[str]) -> list[Word]:
     """Words that are already cut, with offsets into `" ".join(words)`."""
-    placed, start = [], 0
-    for word in words:
-        placed.append(Word(word, start, start + len(word)))
-        start += len(word) + 1
-    return placed
+    end = -1
+    return words_from_fields([(word, end + 1, end := end + 1 + len(word)) for word in words])
 
 
 def join_words(words: Iterable[str], lang: str) -> str:
