@@ -15,12 +15,13 @@ from hf_bilingual.text import segment
 from scripts.benchmarks.speed_systems import PEERS, open_system
 from scripts.common.alignment_sets import LinkRow, load, score, table_row
 from scripts.common.measuring import cpu_name, in_own_process, megabytes
+from scripts.recipes.parallel_text import Text
 
 WARM_UP = [{"src": ["本", "を", "読む"], "tgt": ["đọc", "sách"]}]
 RAW_WARM_UP = [{"src": "本を読む。", "tgt": "Tôi đọc sách."}]
 RAW = ", raw text"
 # eflomal needs a large file to learn from, and is faster for each pair there. The BERT-sized systems would take long.
-LARGE_FILE = "talpco-ja-vi in a large file"
+LARGE_FILE, LARGE_PAIRS = "kftt-ja-en among Kyoto pairs", 200_000
 ON_THE_LARGE_FILE = ("fast", "eflomal")
 # A quick measurement is noisy, so it is repeated, each time in a new process.
 MOST_RUNS, ENOUGH_SECONDS = 3, 3
@@ -32,6 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--systems", nargs="+", default=["fast", "accurate", *PEERS], help="peers, and models of ours")
+    parser.add_argument("--distilled", nargs="*", default=[], help="Japanese-English models, for the large file alone")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--pairs", type=int, help="only this many of each set, for a trial")
     parser.add_argument("--results", type=Path, help="a JSON file for speed_chart.py")
@@ -40,15 +42,20 @@ def main() -> None:
     # The rows stay out of this process, whose size would count in the peak memory of those that it starts.
     with TemporaryDirectory() as folder:
         results = [
-            {"system": system, "set": name} | _measure(system, args.threads, Path(folder, name))
+            {"system": Path(system).name, "set": name} | _measure(system, args.threads, Path(folder, name))
             for name in in_own_process(_write_sets, args.data, args.pairs, Path(folder))
-            for system in args.systems
-            if not (name.endswith(RAW) and system in PEERS) and (name != LARGE_FILE or system in ON_THE_LARGE_FILE)
+            for system in _systems_on(name, args.systems, args.distilled)
         ]
     report = {"cpu": cpu_name(), "threads": args.threads, "results": results}
     if args.results:
         args.results.write_text(json.dumps(report, indent=1) + "\n")
     _print(report)
+
+
+def _systems_on(name: str, systems: list[str], distilled: list[str]) -> list[str]:
+    if name == LARGE_FILE:
+        return [*distilled, *(system for system in systems if system in ON_THE_LARGE_FILE)]
+    return [system for system in systems if not (name.endswith(RAW) and system in PEERS)]
 
 
 def _write_sets(data: Path, limit: int | None, folder: Path) -> list[str]:
@@ -61,13 +68,16 @@ def _write_sets(data: Path, limit: int | None, folder: Path) -> list[str]:
         return [{side: [word.text for word in segment(row[side], langs[side])] for side in langs} for row in rows]
 
     news, talpco = raw("ntrex-ja-vi-en", limit or 1000), load(data, "talpco-ja-vi", "test")[:limit]
+    kftt, large = load(data, "kftt-ja-en", "test")[:limit], limit or LARGE_PAIRS
+    # Cut as KFTT is, or eflomal would learn little of KFTT's words from it. Some pairs are dropped, so more are drawn.
+    kyoto = Text("kyoto-ja-en", ("ja", "en"), 0, large * 5 // 4, recut=True).pairs(data)
     sets = {
         "ntrex-ja-vi": cut(news),
         "ntrex-ja-vi" + RAW: news,
         "talpco-ja-vi": talpco,
         "talpco-ja-vi" + RAW: [{"src": row["src_text"], "tgt": row["tgt_text"]} for row in talpco],
-        LARGE_FILE: talpco + cut(raw("alt-ja-vi", limit) + raw("ted-ja-vi", limit)),
-        "kftt-ja-en": load(data, "kftt-ja-en", "test")[:limit],
+        "kftt-ja-en": kftt,
+        LARGE_FILE: [*kftt, *({"src": src, "tgt": tgt} for src, tgt in kyoto)][:large],
     }
     for name, rows in sets.items():
         (folder / name).write_text(json.dumps(rows))

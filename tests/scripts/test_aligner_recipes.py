@@ -29,7 +29,7 @@ def data(tmp_path, monkeypatch):
     monkeypatch.setattr(alignment_sets, "read_alignments", read)
     monkeypatch.setattr(alignment_sets, "KFTT_DEVELOPMENT_PAIRS", 1)
     scored = [*alignment_sets.DEVELOPMENT, *alignment_sets.TEST]
-    for name in {"czenali-en-cs", "alibi-fr-en", *(labelled.name for labelled in scored)}:
+    for name in {"czenali-en-cs", "ges-en-sv", "alibi-fr-en", *(labelled.name for labelled in scored)}:
         for split in ("train", "dev", "test"):
             extra = {"src_scored": [0, 1], "tgt_scored": [0, 1]}
             save(f"alignment/{name}/{split}.jsonl.gz", (json.dumps(row | extra) for row in ROWS[:3]))
@@ -45,7 +45,7 @@ def data(tmp_path, monkeypatch):
 def test_fast(data, tmp_path, monkeypatch):
     from scripts.recipes import fast
 
-    monkeypatch.setattr(fast, "released_model", lambda name, run: BUNDLED / "fast")
+    monkeypatch.setattr(fast, "released_model", lambda name, commit, run: BUNDLED / "fast")
     monkeypatch.setattr(fast, "EPOCHS", 0.3)
     fast.build(data, tmp_path / "run", tmp_path / "model")
     assert "`kyoto-ja-en`, 5 pairs" in (tmp_path / "model" / "README.md").read_text("utf-8")  # The sixth is held out.
@@ -55,9 +55,30 @@ def test_fast(data, tmp_path, monkeypatch):
 def test_accurate(data, tmp_path, monkeypatch):
     from scripts.recipes import accurate
 
-    monkeypatch.setattr(accurate, "TEACHERS", [{"num_hidden_layers": 1, "compared_layers": [0, 1]}] * 2)
-    for stage in ("TEACHING", "STUDYING"):
-        monkeypatch.setattr(accurate, stage, {"max_steps": 1, "batch_size": 2})
+    monkeypatch.setattr(accurate, "released_model", lambda name, commit, run: BUNDLED / name)
+    monkeypatch.setattr(accurate, "TEXTS", {text._replace(start=0): share for text, share in accurate.TEXTS.items()})
+    monkeypatch.setattr(accurate, "TRAINING", {"max_steps": 1, "batch_size": 2})
     accurate.build(data, tmp_path / "run", tmp_path / "model")
     card = (tmp_path / "model" / "README.md").read_text("utf-8")
-    assert "the mean of 2 models" in card and "| kftt-ja-en | test | people | 3 |" in card
+    assert "`kyoto-ja-en`, 5 pairs" in card and "| kftt-ja-en | test | people | 3 |" in card
+
+
+def test_span(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    from scripts.recipes import span
+
+    shortest = [min(ROWS, key=lambda row: len(row["src"]) + len(row["tgt"]))]
+    monkeypatch.setattr(span, "alignment_splits", lambda name: {"train": shortest, "validation": shortest})
+    span.build(tmp_path / "run", tmp_path / "model")
+    assert "| javi-align | validation | a model | 1 |" in (tmp_path / "model" / "README.md").read_text("utf-8")
+
+
+def test_a_function_word_is_tied_to_the_partner_of_its_head(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    from scripts.recipes.function_words import with_english_function_words, with_small_groups
+
+    czech = {"src": ["The", "dog", "has", "left"], "tgt": ["Pes", "odešel"], "sure": [(1, 0), (3, 1)]}
+    assert set(with_english_function_words(czech)["sure"]) == {(0, 0), (1, 0), (2, 1), (3, 1)}
+    many_to_many = [(i, j) for i in (2, 3) for j in (1, 2)]
+    french = {"sure": [], "possible": [(0, 0), (1, 0), *many_to_many]}
+    assert with_small_groups(french)["sure"] == [(0, 0), (1, 0)]
