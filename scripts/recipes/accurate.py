@@ -3,30 +3,26 @@
 python -m scripts.recipes.accurate DATA runs/accurate hf_bilingual/pretrained/accurate
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from hf_bilingual import Aligner
 from hf_bilingual.alignment.grid.modeling_grid import GridModel
 from hf_bilingual.formats.links import LinkRow
 from hf_bilingual.formats.output import staged_folder
 from hf_bilingual.hub.cards import write_model_card
 from hf_bilingual.models.base_encoder import LABSE, WEIGHTS
-from hf_bilingual.training.distillation.labels import labelled_parts
 from hf_bilingual.training.grid import train_grid
 from hf_bilingual.training.grid_examples import without_accents
 from scripts.common.alignment_sets import TEST, load
-from scripts.recipes.bundling import FIRST_RELEASE, LIMITS, SECOND_FAST, add_results, recipe_arguments, released_model
+from scripts.recipes.bundling import FIRST_RELEASE, LIMITS, SECOND_FAST, add_results, recipe_arguments
 from scripts.recipes.function_words import with_english_function_words, with_small_groups
 from scripts.recipes.parallel_text import ALT, CREDITS, Text
+from scripts.recipes.teachers import released_teachers, taught_rows
 
-# The two err in different places, so their weighted mean beats both on every development set of their languages.
-TEACHERS = {("accurate", FIRST_RELEASE): 0.6, ("fast", SECOND_FAST): 0.4}
 TRAINING: dict[str, Any] = {"epochs": 1, "batch_size": 12, "learning_rate": 1e-3, "seed": 0}
-# Mostly pairs that `fast` did not learn from, where it is no copy of `accurate`. With each: the share without accents.
+# Mostly pairs that the teacher `fast` has not seen, where it is no copy of the other. With each: the share unaccented.
 TEXTS = {
     Text("kyoto-ja-en", ("ja", "en"), 42_000, 52_000, recut=True): 0.0,
     Text(ALT, ("ja", "vi"), 8_000, 13_000): 0.6,
@@ -70,7 +66,7 @@ def main() -> None:
 
 
 def build(data: Path, run: Path, output: Path) -> None:
-    teachers = {released_model(name, commit, run): weight for (name, commit), weight in TEACHERS.items()}
+    teachers = released_teachers(run)
     rows, counts = list(labelled_rows(data)), Counter[str]()
     for text, share in TEXTS.items():
         taught = taught_rows(text, teachers, data, run)
@@ -113,25 +109,6 @@ def labelled_rows(data: Path) -> Iterator[LinkRow]:
     for name, split, repeats, plain_repeats, _ in SOURCES:
         rows = list(map(_COMPLETED.get(name, dict), load(data, name, split)))
         yield from rows * repeats + list(map(_unaccented, rows)) * plain_repeats
-
-
-def taught_rows(text: Text, teachers: dict[Path, float], data: Path, run: Path) -> list[LinkRow]:
-    pairs = text.pairs(data)
-    opinions = (
-        chain.from_iterable(
-            labelled_parts(Aligner.from_pretrained(folder), pairs, text.langs, run / "labels" / folder.name)
-        )
-        for folder in teachers
-    )
-    return [_mean(rows, list(teachers.values())) for rows in zip(*opinions, strict=True)]
-
-
-def _mean(opinions: Sequence[LinkRow], weights: Sequence[float]) -> LinkRow:
-    sums: dict[tuple[int, int], float] = defaultdict(float)
-    for row, weight in zip(opinions, weights, strict=True):
-        for i, j, probability in row["probabilities"]:
-            sums[i, j] += weight * probability
-    return opinions[0] | {"probabilities": [(*link, total) for link, total in sums.items()]}
 
 
 def _unaccented(row: LinkRow) -> LinkRow:

@@ -14,10 +14,16 @@ ROWS = list(read_alignments("javi-align", split="validation"))
 CORPORA = {"kyoto-ja-en", "alt-ja-vi-en-id-ms", "tatoeba-en-vi", "tatoeba-en-ja", "d2l-en-vi"}
 
 
+def bundled_model(name, commit, run):
+    """A clone need not have the history."""
+    return BUNDLED / name
+
+
 @pytest.fixture
 def data(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
     from scripts.common import alignment_sets
+    from scripts.recipes import teachers
 
     def save(name, lines):
         (file := tmp_path / "data" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -26,6 +32,7 @@ def data(tmp_path, monkeypatch):
     def read(source, split=None):
         return iter(ROWS[:3]) if source == "javi-align" else read_alignments(source)
 
+    monkeypatch.setattr(teachers, "released_model", bundled_model)
     monkeypatch.setattr(alignment_sets, "read_alignments", read)
     monkeypatch.setattr(alignment_sets, "KFTT_DEVELOPMENT_PAIRS", 1)
     scored = [*alignment_sets.DEVELOPMENT, *alignment_sets.TEST]
@@ -45,7 +52,8 @@ def data(tmp_path, monkeypatch):
 def test_fast(data, tmp_path, monkeypatch):
     from scripts.recipes import fast
 
-    monkeypatch.setattr(fast, "released_model", lambda name, commit, run: BUNDLED / "fast")
+    monkeypatch.setattr(fast, "released_model", bundled_model)
+    monkeypatch.setattr(fast, "TEXTS", [text._replace(start=0) for text in fast.TEXTS])
     monkeypatch.setattr(fast, "EPOCHS", 0.3)
     fast.build(data, tmp_path / "run", tmp_path / "model")
     assert "`kyoto-ja-en`, 5 pairs" in (tmp_path / "model" / "README.md").read_text("utf-8")  # The sixth is held out.
@@ -55,7 +63,6 @@ def test_fast(data, tmp_path, monkeypatch):
 def test_accurate(data, tmp_path, monkeypatch):
     from scripts.recipes import accurate
 
-    monkeypatch.setattr(accurate, "released_model", lambda name, commit, run: BUNDLED / name)
     monkeypatch.setattr(accurate, "TEXTS", {text._replace(start=0): share for text, share in accurate.TEXTS.items()})
     monkeypatch.setattr(accurate, "TRAINING", {"max_steps": 1, "batch_size": 2})
     accurate.build(data, tmp_path / "run", tmp_path / "model")
