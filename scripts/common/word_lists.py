@@ -9,7 +9,7 @@ from hf_bilingual.data import bundled_file
 from hf_bilingual.similarity.keys import in_hiragana
 from hf_bilingual.text.japanese import morphemes
 from scripts.recipes.similarity.lexicon import is_left_out
-from scripts.recipes.similarity.sources import read_columns
+from scripts.recipes.similarity.sources import read_keys
 
 Answers = dict[str, set[str]]
 
@@ -19,8 +19,8 @@ _SENTENCES = 5000
 
 def left_out_entries(data: Path) -> Answers:
     """Wiktionary's English words that are in none of `default`'s dictionaries, and no seeds of the maps."""
-    seeds = {row[0] for row in read_columns(bundled_file("seed-dictionary"))}
-    pairs = read_columns(data / "lexicons/wiktionary-en-vi.tsv.gz")
+    seeds = {row[0] for row in read_keys(bundled_file("seed-dictionary"))}
+    pairs = read_keys(data / "lexicons/wiktionary-en-vi.tsv.gz")
     return _grouped(
         (english, vietnamese) for english, vietnamese in pairs if is_left_out(english) and english not in seeds
     )
@@ -28,7 +28,7 @@ def left_out_entries(data: Path) -> Answers:
 
 def terms(data: Path, lang: str) -> list[tuple[str, set[str]]]:
     """LibreOffice's labels. Settings are chosen on those at even places."""
-    return [(row[lang == "ja"], {row[2]}) for row in read_columns(data / "terms/libreoffice-dev.tsv")]
+    return [(row[lang == "ja"], {row[2]}) for row in read_keys(data / "terms/libreoffice-dev.tsv")]
 
 
 def typed_in_kana() -> Answers:
@@ -44,7 +44,7 @@ def typed_in_kana() -> Answers:
 def inflected(data: Path) -> Answers:
     """The same dictionary's verbs and adjectives with the endings that they have in Tatoeba's sentences."""
     common, found = _common_japanese(), {}
-    rows = read_columns(data / "parallel/tatoeba-en-ja.tsv.gz")
+    rows = read_keys(data / "parallel/tatoeba-en-ja.tsv.gz")
     for _, sentence in rows[:: len(rows) // _SENTENCES]:
         units = morphemes(sentence)
         for start, unit in enumerate(units):
@@ -58,7 +58,7 @@ def inflected(data: Path) -> Answers:
 
 
 def _common_japanese() -> Answers:
-    return _grouped((row[2], row[1]) for row in read_columns(bundled_file("seed-dictionary")))
+    return _grouped((row[2], row[1]) for row in read_keys(bundled_file("seed-dictionary")))
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> Answers:

@@ -31,14 +31,15 @@ from scripts.common.similarity_sets import (
     predictions,
     rated_pairs,
 )
+from scripts.recipes.bundling import SECOND_FAST
 from scripts.recipes.mapping import cut_text
 from scripts.recipes.notices import WORDNET
 from scripts.recipes.similarity import sources, vocabulary
 from scripts.recipes.similarity.features import PARAPHRASE, cached, labse_vectors, paraphrase_vectors
 from scripts.recipes.similarity.forms import definitions
-from scripts.recipes.similarity.jmdict import read_jmdict
+from scripts.recipes.similarity.jmdict import capitalised_glosses, read_jmdict
 from scripts.recipes.similarity.lexicon import Lexicon
-from scripts.recipes.similarity.mining import ALIGNER, mined_terms
+from scripts.recipes.similarity.mining import mined_terms
 from scripts.recipes.similarity.space import Recipe, joined_features, specialized
 from scripts.recipes.similarity.specialization import train_projection
 from scripts.recipes.similarity.stages import stage
@@ -54,9 +55,11 @@ def chosen_words(known: sources.Sources, data: Path, work: Path) -> dict[str, li
     return {"en": english, "vi": vietnamese, "ja": japanese}
 
 
-def encoded(lexicon: Lexicon, work: Path) -> tuple[Vectors, Vectors]:
+def encoded(lexicon: Lexicon, capitals: dict[str, str], work: Path) -> tuple[Vectors, Vectors]:
     """Each word's vector from LaBSE and from the paraphrase model. A Japanese word has the latter of its glosses."""
-    words = [word for _, word in lexicon.entries]
+    # In small letters, the encoders would take `api` for the Indonesian word, and `dom` for the Polish one.
+    names = {("en", key): word for key, word in capitals.items() if key not in lexicon.sources.wordnet.senses}
+    words = [names.get(entry, entry[1]) for entry in lexicon.entries]
     own = lexicon.langs != "ja"
     paraphrase = np.zeros((len(words), 768), np.float32)
     paraphrase[own] = cached(work / "paraphrase.npz", words[: own.sum()], paraphrase_vectors)
@@ -109,7 +112,7 @@ def write_card(folder: Path, recipe: Recipe, data: Path) -> None:
             "WordNet 3.0, by Princeton University (its licence is below).",
             "hf-bilingual's seed dictionary, thesaurus, terms and obscenities: model-written, checked by no person "
             "(CC BY 4.0).",
-            f"Terms that the `{ALIGNER}` aligner linked in: NICT's ALT (CC BY 4.0; the "
+            f"Terms that the `fast` aligner of commit {SECOND_FAST} linked in: NICT's ALT (CC BY 4.0; the "
             "compilation that this copy came from adds a research-only note); Dive into Deep Learning by Zhang, "
             "Lipton, Li and Smola, translated by Machine Learning Cơ Bản (CC BY-SA 4.0); Tatoeba's contributors' "
             "sentences (CC BY 2.0 FR); The Debian Administrator's Handbook by Hertzog and Mas, and GNOME Help, "
@@ -156,7 +159,7 @@ def main() -> None:
     lexicon = Lexicon(
         replace(known, written=[]) if args.no_written_lists else known, words, evaluation_pairs(args.data)
     )
-    labse, paraphrase = encoded(lexicon, args.work)
+    labse, paraphrase = encoded(lexicon, capitalised_glosses(args.edict), args.work)
     vectors = specialized(lexicon, joined_features(lexicon, labse, paraphrase), recipe)
     WordSimilarity(packed(lexicon, vectors, labse, recipe, args.data)).save_pretrained(args.output)
     if not args.no_written_lists:

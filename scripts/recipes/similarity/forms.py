@@ -12,7 +12,7 @@ from hf_bilingual.text.japanese import morphemes
 from scripts.recipes.similarity.jmdict import Word
 from scripts.recipes.similarity.sources import Entry, Sources
 
-_MOST_HOMOPHONES = 4
+_MOST_HOMOPHONES, _RARE_HOMOPHONE = 4, 1 / 40
 _MOST_GLOSSES = 3
 _LONGEST_RARE_WORD = 10
 _FINAL_I = re.compile(r"\b(?:[hklmst]|qu)[iíìỉĩịyýỳỷỹỵ]\b")
@@ -33,7 +33,7 @@ def spellings(sources: Sources, row_of: dict[Entry, int]) -> dict[Entry, Senses]
         for spelling in {form_key(form) for form in word.spellings}:
             homophones[spelling].append(word)
     for spelling, words in homophones.items():
-        usual = [word for word in words if word.is_commonly(spelling)]
+        usual = _without_rare([word for word in words if word.is_commonly(spelling)])
         if usual or not is_inflected(spelling):
             own = dict.fromkeys(row_of["ja", word.headword] for word in usual or words[:1])
             forms["ja", spelling] = [[row] for row in own][:_MOST_HOMOPHONES]
@@ -72,6 +72,11 @@ def is_inflected(spelling: str) -> bool:
     first, *endings = morphemes(spelling)
     is_verb = first.pos[0] in ("動詞", "形容詞")
     return is_verb and bool(endings) and all(unit.pos[0] in ("助詞", "助動詞") for unit in endings)
+
+
+def _without_rare(homophones: list[Word]) -> list[Word]:
+    """せんせい is hardly ever 宣誓, an oath. A compound has no count, and stays."""
+    return [word for word in homophones if not 0 < word.frequency < _RARE_HOMOPHONE * homophones[0].frequency]
 
 
 def _has_hiragana(text: str) -> bool:

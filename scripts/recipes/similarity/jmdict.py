@@ -67,6 +67,13 @@ def read_jmdict(file: Path) -> list[Word]:
     return sorted(words, key=lambda word: (not word.common, -word.frequency, word.headword))
 
 
+def capitalised_glosses(file: Path) -> dict[str, str]:
+    """The one-word glosses that never stand in small letters, as `API` for `api`."""
+    glosses = _REMARK.sub("", file.read_text("euc_jp", errors="replace")).split("/")
+    words = {word for word in map(str.strip, glosses) if word.isascii() and word.isalpha()}
+    return {word.lower(): word for word in sorted(words) if word.lower() not in words}
+
+
 def _senses(meaning: str) -> list[Sense]:
     senses: list[tuple[set[str], list[str]]] = []
     for gloss in meaning.split("/"):

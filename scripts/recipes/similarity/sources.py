@@ -34,7 +34,7 @@ class Sources:
         return [word for line in self.written for meaning in line for code, word in meaning if code == lang]
 
 
-def read_columns(file: Path) -> list[list[str]]:
+def read_keys(file: Path) -> list[list[str]]:
     return [list(map(word_key, line.split("\t"))) for number, line in read_lines(file) if number > 1]
 
 
@@ -43,12 +43,12 @@ def wiktionary(data: Path) -> list[Link]:
     return [
         ((lang, row[0]), ("vi", row[1]), weight)
         for lang, name, weight in (("en", "wiktionary-en-vi", 1.0), ("ja", "ja-vi-wiktionary", 0.7))
-        for row in read_columns(data / f"lexicons/{name}.tsv.gz")
+        for row in read_keys(data / f"lexicons/{name}.tsv.gz")
     ]
 
 
 def seed_dictionary() -> list[Meanings]:
-    return [[list(zip(LANGS, row, strict=False))] for row in read_columns(bundled_file("seed-dictionary"))]
+    return [[list(zip(LANGS, row, strict=False))] for row in read_keys(bundled_file("seed-dictionary"))]
 
 
 def thesaurus(pattern: str = "thesaurus-*.txt") -> Iterator[Meanings]:

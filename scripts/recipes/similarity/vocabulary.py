@@ -43,6 +43,7 @@ _LOOSE = {
 _CONTENT_TAG = regex.compile(r"n$|v[15ks]|adj-(?:i|na|no)$|adv$")
 _NO_WORD = {"prt", "aux", "aux-v", "aux-adj", "cop", "suf", "pref"}
 _RAREST, _RAREST_NAME, _RAREST_JAPANESE = 1.5e-7, 2e-6, 3e-7
+_SURE_TERM = 0.3  # A pair that was linked only once weighs less.
 
 
 def is_technical(word: Word) -> bool:
@@ -67,7 +68,7 @@ def english(sources: Sources) -> list[str]:
             return True
         return count >= _RAREST and (word in terms or glosses[word] > 2)
 
-    mined = set(_words_of(sources.mined, "en"))
+    mined = set(_words_of(_sure_terms(sources), "en"))
     candidates = filter(_ENGLISH.fullmatch, {*wordnet.senses, *glosses, *translated})
     return sorted(
         {*filter(is_wanted, candidates), *sources.listed("en")}, key=lambda word: (-frequency.get(word, 0), word)
@@ -101,7 +102,7 @@ def vietnamese(sources: Sources, counts: dict[str, tuple[int, int]], others: set
         syllables = word.split()
         return not reads_as_english(word) and _LOOSE.isdisjoint((syllables[0], syllables[-1]))
 
-    mined = (word for (_, src), (_, word), weight in sources.mined if src in others and " " in word and weight >= 0.35)
+    mined = (word for (_, src), (_, word), _ in _sure_terms(sources) if src in others and " " in word)
     words = [*filter(is_word, counts), *mined]
     words = [*filter(is_whole, words), *_words_of(sources.wiktionary, "vi")]
     words = [word for word in words if 0 < len(word.split()) <= _MOST_SYLLABLES and all(map(is_syllable, word.split()))]
@@ -118,7 +119,7 @@ def reads_as_english(word: str) -> bool:
 
 def japanese(sources: Sources, english_words: set[str]) -> list[str]:
     """Rarer words get no vector of their own, but that of their English glosses."""
-    listed = {*sources.listed("ja"), *_words_of(sources.wiktionary + sources.mined, "ja")}
+    listed = {*sources.listed("ja"), *_words_of(sources.wiktionary + _sure_terms(sources), "ja")}
 
     def is_wanted(word: Word) -> bool:
         if all(map(_is_grammar, word.senses)) or _ONE_KANA.fullmatch(word.headword):
@@ -137,6 +138,10 @@ def japanese(sources: Sources, english_words: set[str]) -> list[str]:
 
 def _is_grammar(sense: Sense) -> bool:
     return bool(sense.tags & _NO_WORD) and not any(map(_CONTENT_TAG.match, sense.tags))
+
+
+def _sure_terms(sources: Sources) -> list[Link]:
+    return [link for link in sources.mined if link[1][0] == "vi" and link[2] >= _SURE_TERM]
 
 
 def _words_of(links: list[Link], lang: str) -> list[str]:
