@@ -152,6 +152,16 @@ def test_words_as_people_type_them(default, typed, translation):
     assert translation in dict(default.most_similar(typed, k=5))
 
 
+def test_a_rare_homophone_does_not_answer_for_a_common_word(default):
+    assert "tuyên thệ" not in dict(default.most_similar("せんせい"))
+    assert {"đũa", "cây cầu"} <= dict(default.most_similar("はし")).keys()
+
+
+@pytest.mark.parametrize(("word", "acronym"), [("nhà", "dom"), ("lửa", "api"), ("chiến đấu", "boj")])
+def test_an_acronym_is_not_taken_for_a_word_of_another_language(default, word, acronym):
+    assert acronym not in dict(default.most_similar(word))
+
+
 def test_the_table_has_no_fragments_and_no_foreign_words(default):
     assert not {"買わ", "買お", "買っ"} & set(default.words("ja"))
     assert not {"casa", "dogs", "went"} & set(default.words("en"))
