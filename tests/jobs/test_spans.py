@@ -67,6 +67,20 @@ def test_edges(pair, wanted):
     assert projected(linked(*pair), *wanted) == list(wanted.values())
 
 
+@pytest.mark.parametrize(
+    ("pair", "wanted"),
+    [
+        (("EU|rules", "normas|de|la|UE", "0-1 0-2 0-3 1-0"), {"EU": "UE"}),
+        (("Parliament|votes", "Das|Parlament|wählt", "0-0 0-1 1-2"), {"Parliament": "Parlament"}),
+        (("in|Europe", "nell|'|Europa", "0-0 1-0 1-1 1-2"), {"Europe": "Europa"}),
+        (("the|house", "la|casa", "0-0 1-1"), {"the house": "la casa"}),
+        (("in|Cairo|today", "en|El|Qahira|hoy", "0-0 1-1 1-2 2-3"), {"Cairo": "El Qahira"}),
+    ],
+)
+def test_an_article_that_the_source_lacks_stays_outside(pair, wanted):
+    assert projected(linked(*pair, langs=("en", "und")), *wanted) == list(wanted.values())
+
+
 def test_a_span_bridges_unlinked_words_but_drops_a_stray_link():
     result = linked("x|y", "A|B|C|D|E|F", "0-0 0-2 1-3 1-4 0-5", [1, 1, 1, 1, 0.5])
     assert projected(result, "x") == ["A B C"]

@@ -13,8 +13,9 @@ from typing import Literal, NamedTuple
 from hf_bilingual.jobs.spans.evidence import Evidence, words_in
 from hf_bilingual.text import normalize, record_of, word_kind
 from hf_bilingual.text.normalization import Span
+from hf_bilingual.text.record import word_set
 
-Role = Literal["punctuation", "function", "determiner", "content"]
+Role = Literal["punctuation", "function", "article", "determiner", "content"]
 
 _UNLINKED = 0.25
 _UNLINKED_MINOR = 0.1
@@ -33,6 +34,14 @@ _WHOLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _ENDING = re.compile(r"\W?s?")
 # They open a noun phrase, where English has an ending or nothing: plurals, classifiers, and makers of nouns.
 _DETERMINERS = {"vi": frozenset(["các", "những", "sự", "việc", "cuộc", "cái", "chiếc", "con"])}
+# Those of German, Dutch and four Romance languages, also merged with a preposition. A model links them to a noun that
+# has none, as in `Europe` and `l'Europa`, so their links do not draw them into a span.
+_ARTICLES = word_set(
+    "der die das des dem den ein eine einer eines einem einen im am vom zum zur beim het een de van "
+    "el la los las un una del al le les l une du d au aux o a os as um uma do da dos das no na nos nas ao aos à às "
+    "pelo pela pelos pelas il lo i gli uno di dei degli delle della dello dell ai agli alle alla allo all "
+    "dal dai dagli dalle dalla dallo dall nel nei negli nelle nella nello nell sul sui sugli sulle sulla sullo sull"
+)
 _PARTICLES = {
     "ja": frozenset(["の", "に", "が", "を", "は", "で", "と", "へ", "も", "や"]),
     "zh": frozenset(["的", "了", "在"]),
@@ -82,6 +91,8 @@ def pieces_of(evidence: Evidence, span: Span, inward: dict[int, float], words: r
         minor = parts[0].role != "content"
         into, (out, side) = inward.get(j, 0.0), evidence.outward(j, span if minor else with_ending)
         gain = sqrt(into) - sqrt(out) - (_UNLINKED_MINOR if minor else _UNLINKED) * (1 - max(into, out))
+        if first.role == "content" and (parts[0].role == "article" or word in ("'", "’")):
+            gain = min(gain, 0)
         for index, part in enumerate(parts):
             opening, closing = openings[part.role], closings[part.role]
             if part.case == "upper" and previous:
@@ -110,10 +121,12 @@ def _edge_costs(first: Role, last: Role, has_particles: bool) -> tuple[dict[Role
         "content": 0,
         "determiner": _DETERMINER,
         "function": -function * (first == "content"),
+        "article": -function * (first == "content"),
         "punctuation": -_PUNCTUATION_EDGE * (first != "punctuation"),
     }, {
         "content": 0,
         "determiner": 0,
+        "article": 0,
         "function": -function * (last == "content" and has_particles),
         "punctuation": -_PUNCTUATION_EDGE * (last != "punctuation"),
     }
@@ -148,6 +161,8 @@ def _role(word: str, lang: str) -> Role:
     plain = normalize(word).lower()
     if plain in _DETERMINERS.get(lang, ()):
         return "determiner"
-    # Where we have no list, articles and prepositions are known by being short: `los`, `von`. Italian passes as `en`.
+    if lang not in ("en", "vi", *_PARTICLES) and plain.rstrip("'") in _ARTICLES and not word[1:].isupper():
+        return "article"
+    # Where we have no list, prepositions are known by being short: `con`, `von`. Italian passes as `en`.
     is_short = word.islower() and word.isalpha() and len(plain) <= {"vi": 0, "en": 2}.get(lang, 3)
     return "function" if is_short or plain in _PARTICLES.get(lang, record_of(lang).function_words) else "content"
