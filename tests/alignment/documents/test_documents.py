@@ -59,8 +59,8 @@ def test_dropped_joined_and_moved_sentences_are_found(fast):
 
 
 @pytest.mark.parametrize("order", [[*range(7, 14), *range(7)], [0, 1, 2, 9, 10, *range(3, 9), 11, 12, 13]])
-def test_moved_passages(fast, order):
-    groups = fast.align_documents([ja for ja, _ in PAIRS[:14]], [PAIRS[index][1] for index in order])
+def test_moved_passages(aligner, order):
+    groups = aligner.align_documents([ja for ja, _ in PAIRS[:14]], [PAIRS[index][1] for index in order])
     assert indices(groups) == [((index,), (order.index(index),)) for index in range(14)]
 
 
@@ -69,12 +69,12 @@ def test_a_text_that_repeats_itself_keeps_its_order(fast):
     assert indices(fast.align_documents(src, tgt)) == [((index,), (index,)) for index in range(72)]
 
 
-def test_a_long_untranslated_part_and_unrelated_texts(fast):
+def test_a_long_untranslated_part_and_unrelated_texts(aligner):
     src, tgt = [ja for ja, _ in PAIRS[:70]], [vi for _, vi in PAIRS[:5] + PAIRS[65:70]]
-    sure = set(indices(group for group in fast.align_documents(src, tgt) if group.paired and not group.doubtful))
+    sure = set(indices(group for group in aligner.align_documents(src, tgt) if group.paired and not group.doubtful))
     right = {((i,), (j,)) for j, i in enumerate([*range(5), *range(65, 70)])}
     assert sure <= right and len(sure) >= 9  # The fourth pair is an idiom.
-    unrelated = fast.align_documents(src[:20], [vi for _, vi in PAIRS[100:120]])
+    unrelated = aligner.align_documents(src[:20], [vi for _, vi in PAIRS[100:120]])
     assert not any(group.paired and not group.doubtful for group in unrelated)
 
 
