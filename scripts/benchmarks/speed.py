@@ -22,7 +22,6 @@ RAW_WARM_UP = [{"src": "本を読む。", "tgt": "Tôi đọc sách."}]
 RAW = ", raw text"
 # eflomal needs a large file to learn from, and is faster for each pair there. The BERT-sized systems would take long.
 LARGE_FILE, LARGE_PAIRS = "kftt-ja-en among Kyoto pairs", 200_000
-ON_THE_LARGE_FILE = ("fast", "eflomal")
 # A quick measurement is noisy, so it is repeated, each time in a new process.
 MOST_RUNS, ENOUGH_SECONDS = 3, 3
 # Without links to score, a sample gives the speed of the slow peers.
@@ -33,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--systems", nargs="+", default=["fast", "accurate", *PEERS], help="peers, and models of ours")
-    parser.add_argument("--distilled", nargs="*", default=[], help="Japanese-English models, for the large file alone")
+    parser.add_argument("--distilled", nargs="*", default=[], help="small models for the large file, such as fast")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--pairs", type=int, help="only this many of each set, for a trial")
     parser.add_argument("--results", type=Path, help="a JSON file for speed_chart.py")
@@ -54,7 +53,7 @@ def main() -> None:
 
 def _systems_on(name: str, systems: list[str], distilled: list[str]) -> list[str]:
     if name == LARGE_FILE:
-        return [*distilled, *(system for system in systems if system in ON_THE_LARGE_FILE)]
+        return [*distilled, *(system for system in systems if system == "eflomal")]
     return [system for system in systems if not (name.endswith(RAW) and system in PEERS)]
 
 

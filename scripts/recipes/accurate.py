@@ -107,7 +107,7 @@ def build(data: Path, run: Path, output: Path) -> None:
 
 def labelled_rows(data: Path) -> Iterator[LinkRow]:
     for name, split, repeats, plain_repeats, _ in SOURCES:
-        rows = list(map(_COMPLETED.get(name, dict), load(data, name, split)))
+        rows = [_COMPLETED[name](row) if name in _COMPLETED else row for row in load(data, name, split)]
         yield from rows * repeats + list(map(_unaccented, rows)) * plain_repeats
 
 
