@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from hf_bilingual.formats.links import LinkRow
+from hf_bilingual.text.record import word_set
 
-_WORDS = {
-    "before nouns": "the a an of by with",
-    "before verbs": "to is are was were be been has have had will shall would do does did",
-    "others": "and or but in on at for from as that which who when if than not it its this these their his her our "
-    "they we he she you i can could may might must should also said says into between over under about",
-}
-_BEFORE_NOUNS, _BEFORE_VERBS, _OTHERS = (frozenset(words.split()) for words in _WORDS.values())
+_BEFORE_NOUNS = word_set("the a an of by with")
+_BEFORE_VERBS = word_set("to is are was were be been has have had will shall would do does did")
+_OTHERS = word_set(
+    "and or but in on at for from as that which who when if than not it its this these their his her our "
+    "they we he she you i can could may might must should also said says into between over under about"
+)
 _LONGEST_NOUN_PHRASE, _LARGEST_GROUP, _NEAR = 2, 3, 2
 
 
